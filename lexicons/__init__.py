@@ -1,0 +1,1 @@
+"""Word lists and the character folding table; NOTICES.md gives their sources."""
