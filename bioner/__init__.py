@@ -1,0 +1,1 @@
+"""People and family ties from Chinese biographies."""

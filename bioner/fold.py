@@ -1,0 +1,55 @@
+"""Fold a text into a look-up key of the same length, so that offsets into the key are offsets into the text."""
+
+from __future__ import annotations
+
+from functools import cache
+from importlib.resources import files
+
+# The characters of a name in a key, for use inside a character class of `re` or `regex`. Private-use characters
+# are in it because archives keep rare name characters there.
+HAN = "々〇ヶ\u3400-\u4dbf\u4e00-\u9fff\ue000-\ufaff\U00020000-\U000323af"
+
+_MARKS = {
+    "，": ",﹐",
+    "、": "､﹑",
+    "。": "｡",
+    "；": ";﹔",
+    "：": ":﹕︰",
+    "！": "!",
+    "？": "?",
+    "（": "(﹙〔",
+    "）": ")﹚〕",
+    "「": "“『‘｢",
+    "」": "”』’｣",
+    "《": "〈",
+    "》": "〉",
+    "·": "‧•・･．∙⋅﹒",
+    "-": "－—–─―‐‑−～~〜",
+    "〇": "○◯",
+    " ": "\t\u00a0\u2002\u2003\u2009\u200b\u3000\ufeff",
+    "\n": "\r\v\f\u0085\u2028\u2029",
+}
+
+
+@cache
+def _table() -> list[int]:
+    """Code point to code point; `str.translate` is faster with a list, and leaves alone what is past its end."""
+    rows = files("bioner.lexicons").joinpath("fold.tsv").read_text("utf-8").splitlines()
+    pairs = {row[0]: row[2] for row in rows if row and not row.startswith("#")}
+    pairs |= {chr(ord(narrow) + 0xFEE0): narrow for narrow in map(chr, range(0x21, 0x7F))}
+    pairs |= {variant: mark for mark, variants in _MARKS.items() for variant in mark + variants}
+    table = list(range(ord(max(pairs)) + 1))
+    table[0xD800:0xE000] = [0xFFFD] * 0x800  # lone surrogates, which cannot be encoded
+    for variant, key in pairs.items():
+        table[ord(variant)] = ord(key)
+    return table
+
+
+def fold(text: str) -> str:
+    """The key in which scripts, variant characters and widths meet: 兒玉 and 児玉 both give 儿玉."""
+    return text.translate(_table())
+
+
+def fold_pattern(pattern: str) -> str:
+    """Fold a regular expression written in either script, leaving its ASCII syntax alone."""
+    return "".join(character if character.isascii() else fold(character) for character in pattern)
