@@ -56,9 +56,11 @@ TAIWAN_SURNAME_RANKS = 700
 NOT_SURNAMES = "母子女父叔伯氏公么后有是其之以不所第世"
 JAPANESE_NAMES_PER_SEX = 4000
 TEMPLE_NAME = re.compile(".[宗祖帝王公侯后]")
-DIVISION = re.compile("(.{2,}?)(?:特别行政区|自治[区州县旗]|地区|新区|林区|[省市县区盟旗乡镇州厅郡堡庄府都])")
+PEOPLES = "(?:(?:蒙古|朝鲜|土家|布依|哈尼|景颇|傈僳|布朗|拉祜|普米|保安|东乡|撒拉|.)族|蒙古|哈萨克|维吾尔)*"
+DIVISION = re.compile(f"(.{{2,}}?)(?:特别行政区|{PEOPLES}自治[区州县旗]|地区|[省市县区盟乡镇州厅郡堡庄府都街])")
 # Tags that jieba gives to proper nouns; it often takes a place for a person.
 PROPER_TAGS = {"ns", "nr", "nrt", "nrfg", "nz", "nt"}
+WRONG_ERAS = {("嘉祐", "1054"), ("鳳曆", "908"), ("天光", "1379")}
 CALENDAR_REGIONS = {1: "china", 2: "china", 3: "china", 4: "japan", 5: "korea", 6: "korea", 7: "korea", 8: "korea"}
 
 Fold = dict[int, str]
@@ -291,7 +293,7 @@ def eras(sources: Sources, fold: Fold) -> list[Row]:
     listed = [
         (name, historical(first), historical(last), CALENDAR_REGIONS[int(float(stream))])
         for _, stream, _, _, name, first, last, *_ in sources.csv("sanmiao", "era_table.csv")[1:]
-        if name
+        if name and (name, first) not in WRONG_ERAS
     ]
     uses: dict[tuple[str, int, str], Row] = {}
     for name, first, last, region in rows + sorted(listed, key=lambda row: -row[2]):
