@@ -1,0 +1,6 @@
+"""Whole archives: many files in, one resumable SQLite file and its tables out."""
+
+from bioner.archive.contents import Archive, Entry
+from bioner.archive.database import ArchiveError
+
+__all__ = ["Archive", "ArchiveError", "Entry"]
