@@ -1,0 +1,74 @@
+"""A biography as tables for a terminal."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from bioner.display.wording import DOUBT, lifespan, printable
+from bioner.types import Biography, Person, Tie
+
+if TYPE_CHECKING:
+    from rich.console import RenderableType
+    from rich.text import Text
+
+
+def biography_table(biography: Biography) -> RenderableType:
+    """The people and ties of a biography, for `rich.print`; columns align with wide characters."""
+    from rich.console import Group
+
+    people = [_person_row(person, biography) for person in biography]
+    ties = [_tie_row(tie) for tie in biography.kinship]
+    parts: list[RenderableType] = [_cell(biography.id, "bold underline")] if biography.id else []
+    parts.append(_table(people) if people else "No people found.")
+    if ties:
+        parts += "", _table(ties)
+    return Group(*parts)
+
+
+def _person_row(person: Person, biography: Biography) -> dict[str, str]:
+    notes = {"subject": person is biography.subject, "surname inferred": person.surname_inferred}
+    return {
+        "Name": person.name,
+        "Sex": person.sex or "",
+        "Years": lifespan(person.born, person.died),
+        "Native place": person.native_place or "",
+        "Other names": ", ".join(f"{alias.text} ({alias.kind})" for alias in person.aliases),
+        "Note": ", ".join(note for note, applies in notes.items() if applies),
+        "Score": _score(person.confidence),
+    }
+
+
+def _tie_row(tie: Tie) -> dict[str, str]:
+    return {
+        "Person": tie.person.name,
+        "Relation": tie.relation.replace("_", "-"),
+        "Relative": tie.relative.name,
+        "Code": tie.code or "",
+        "Evidence": tie.evidence,
+        "Score": _score(tie.confidence),
+    }
+
+
+def _score(confidence: float) -> str:
+    return f"{confidence:.2f}" + " ?" * (confidence < DOUBT)
+
+
+def _cell(text: str, style: str = "") -> Text:
+    """Text on one line, in which neither rich's markup nor a terminal's escape codes act."""
+    from rich.text import Text
+
+    return Text(" ".join(printable(text).split()), style)
+
+
+def _table(rows: Sequence[dict[str, str]]) -> RenderableType:
+    from rich.table import Table
+
+    # No rules: Chinese terminals disagree on the width of the box-drawing characters.
+    table = Table(box=None, pad_edge=False)
+    columns = [column for column in rows[0] if any(row[column] for row in rows)]
+    for column in columns:
+        table.add_column(column, overflow="fold")
+    for row in rows:
+        table.add_row(*(_cell(row[column]) for column in columns), style="yellow" if "?" in row["Score"] else None)
+    return table
