@@ -10,40 +10,41 @@ from bioner.fold import HAN, fold, fold_pattern
 from bioner.lexicon import bundled
 
 # 12.　（三）　五、　【　■
-NUMBERING = r"(?:(?:[（(]?(?:\d{1,4}|[一二三四五六七八九十百]{1,4})[、.．）)]|\d{1,3}(?=\s)|[【■◆●◎○▲])\s*)?"
-REACH = 160  # how much of a paragraph, or of a heading and its paragraph, is its opening
+NUMBERING = r"(?:(?:[（(]?(?:\d{1,4}|[一二三四五六七八九十百]{1,4})[、.．）)]|\d{1,3}(?=\s)|[【■◆●◎▲])\s*)?"
+REACH = 200  # how much of a paragraph, with its heading, is its opening
 
-_LEAD = re.compile(
-    fold_pattern(
-        rf" *(?:\d{{1,4}}[ 、.）]|（?[一二三四五六七八九十百\d]{{1,4}}[、.）]|[【■◆●◎〇▲])? *"
-        rf"(?P<name>[{HAN}]{{2,9}}?|[{HAN}A-Z-]{{1,12}}(?:·[{HAN}A-Z「」-]{{1,12}}?){{1,6}}?)"
-        r"(?:先生|女士|將軍|博士|教授|牧師|醫師|法師|和尚|尼師|同志|爵士)?(?:者|列?傳|小傳|傳略|生平|事略|生平事略)?"
-        r"(?=[，（ \n：】、]|$|\d|字|是|為|出?生[於于]|[原本又]名)"
-    )
-)
-_CLAUSE = r"(?:[^，。\n]{0,40}[，。\n])"
-_ERA = r"[^，。]{0,8}"
+_NAME = rf"[{HAN}ぁ-ん]{{2,9}}?|[{HAN}A-Z-]{{1,12}}(?:·[{HAN}A-Z「」-]{{1,12}}?){{1,6}}?"
+_STYLE = "(?:先生|女士|將軍|博士|教授|牧師|醫師|法師|和尚|尼師|同志|女?爵士)?(?:者|[列小]?傳略?|(?:生平)?(?:事略|簡介)?)"
+_CLAUSE = r"(?:[^，。\n]{0,60}[，。\n])"
 
+_SHAPES = {
+    "lead": rf"{NUMBERING}(?P<name>{_NAME}){_STYLE}(?=[，（ \n：】、\d字是為]|$|出?生[於于]|[原本又]名)",
+    "heading": rf"】?[^{HAN}（，。：\n]{{0,50}}(?:（[^）\n]{{0,60}}）)?(?:\n|$)",  # what else a heading holds: （1940-2000）
+    "phrase": r"[元同是翌次末初晚早一二三四五六七八九十].?[年月]|.[的了在]|[間後時初]$|^[在他她其這該此]",  # 同年, 戰後
+    "given": r"[諱名](?P<name>[^，。]{1,2})[，。]",  # 君諱時望
+}
 # What may follow the name. A formula counts only in the first few clauses.
 _FORMULAS = {
-    "years": r" ?[（ ](?:[^）\n]{0,40}[，；])?[^）\n]{0,8}(?:\d{3,4}|？|[〇一二九八]{4})[^）\n]{0,16}(?:-|生）)",  # （1901-1975）
-    "brackets": r" ?（",  # （Mavis Fan）
-    "alias": rf"{_CLAUSE}{{0,3}}[ （]*(?:[表小一又別自法]?[字號]|[原本又初譜幼筆藝學漢俗乳]?[名諱姓])[^，。]",  # ，字子明
-    "native": rf"{_CLAUSE}{{0,4}}(?:[^，。\n]{{1,24}}人[也氏]?[，。（；]|[^，。]{{0,2}}(?:[祖原本]籍|籍貫|世居))",  # ，士林人
+    "brackets": r"】? ?（",  # （Mavis Fan）
+    "years": r"】?\s?[（ ]?[^）\n]{0,50}?(?:\d{3,4}|？|[〇一二九八]{4})[^）\n]{0,16}(?:-|生）)",  # （1901-1975）
+    "alias": rf"{_CLAUSE}{{0,3}}[ （]*(?:[表小一又別自法]?[字號]|[原本又初譜幼筆藝學漢俗乳]?[名諱]|[俗原本]姓)",  # ，字子明
+    "native": rf"{_CLAUSE}{{0,4}}(?:[^，。\n]{{1,40}}人[也氏]?[，。（；]|[^，。]{{0,2}}(?:[祖原本]籍|籍貫|世居))",  # ，士林人
     "birth": rf"{_CLAUSE}{{0,3}}[^，。]{{0,20}}(?:出生|生[於于]|[年月日]生)",  # ，1901年生於士林
-    "calling": rf"{_CLAUSE}{{0,3}}[^，。]{{0,30}}(?:家|人物|[員師手]|詩人|藝人|商人|學者|皇帝)[，。、]",  # ，臺灣企業家
+    "calling": rf"{_CLAUSE}{{0,3}}[^，。]{{0,30}}(?:[^於于還歸其起]家|人物|[員師手]|[詩藝商]人|學者|皇帝)[，。、]",  # ，企業家
     "descent": rf"{_CLAUSE}{{0,3}}[^，。]{{0,16}}(?:[子孫弟女妻裔]也|之.?[子孫弟女妻後]|[氏族旗])[，。]",  # ，富察氏
     "parents": rf"{_CLAUSE}{{1,6}}(?:[曾高]?祖|父|其先|先世)",  # 。父純仁
-    "sex": rf"{_CLAUSE}{{1,2}}[男女]，",  # ，女，
-    "copula": r"(?:（[^）]{0,60}）)?，?[是為]",  # 是一位
 }
-# Openings that lead with something other than the name.
-_OTHER_OPENINGS = {
-    "title": rf"[^，。\n]{{2,50}}(?:墓[誌表碣]|[墓壙塔]銘|壙[誌記]|神道碑|碑銘|行[狀述略]|[家小別公君人生]傳|傳略|事略|[略簡]歷)[^，。\n]{{0,6}}(?:[。\n]|$)",  # 裴府君墓誌銘
-    "taboo": rf"{_CLAUSE}{{0,2}}[^，。祖父考\n]{{0,6}}(?:公|君|先生|夫人|孺人|先妣|先考)，?(?:姓{_ERA}，?)?[諱姓]",  # 公諱宗諤
-    "notice": r"[【]?(?:訃[ ]*[告聞]|顯[考妣]|先[夫室嚴慈考妣]|本報訊)",  # 顯考游公
-    "woman": rf"(?:[節烈貞孝][婦女]|[{HAN}]{{2,3}}[妻女母][{HAN}]{{1,3}}，)",  # 節婦馬氏, 賀邦達妻陸，
-    "relative": r"(?:[其長次三四幼季少從族養嗣胞之的]{0,2}(?:[子弟兄孫姪女妻父母]|曾孫|夫人)|其|[又時同]|[- *])",  # 弟建，字杓直
+# Openings that need no name in front.
+_OTHERS = {
+    "title": r"[^，。：\n]{2,60}(?:墓[誌表碣]|[墓壙塔]銘|壙[誌記]|碑銘?|行[狀述略]|[家小別公君人生]傳|傳略|事略)"
+    r"[^，。\n]{0,6}(?:[。\n]|$)",  # 裴府君墓誌銘
+    "taboo": r".{0,150}?(?:(?<![祖父考])(?:公|君|先生|[夫孺宜安]人|先[妣考]|翁)，?)(?:姓[^，。]{1,3}，?)?諱"
+    r"|.{0,60}(?:公|君|先生|人|妣)姓",  # 公諱宗諤
+    "burial": r".{0,80}(?:[卒薨歿終][於于]|既葬|之墓).{0,150}(?:銘|狀|碑|表)",  # 顧君卒於家。其孤……請銘
+    "notice": r"【?(?:訃 *[告聞]|顯[考妣]|先[夫室嚴慈考妣]|本報.?訊)|.{0,60}(?:享[年壽]|壽終)",  # 顯考游公
+    "woman": rf"[節烈貞孝]婦|[{HAN}]{{2,3}}聘?[妻女母][{HAN}]{{0,3}}，",  # 節婦馬氏, 賀邦達妻陸，
+    "relative": r"[其長次三四五幼季少從族養嗣胞曾玄孝外先]{0,2}(?:[子男弟兄孫姪女妻父母媳婿]|夫人|配偶)"
+    r"|[又時後同]?有|同[時郡縣里邑]|門人|[-*·]",  # 弟建，字杓直; 又有孫希賢
 }
 
 
@@ -55,53 +56,58 @@ class Opening(NamedTuple):
 
 
 @cache
-def _compiled() -> tuple[dict[str, re.Pattern[str]], ...]:
-    return tuple(
-        {sign: re.compile(fold_pattern(pattern)) for sign, pattern in table.items()}
-        for table in (_FORMULAS, _OTHER_OPENINGS)
-    )
+def _pattern(name: str) -> re.Pattern[str]:
+    return re.compile(fold_pattern((_SHAPES | _FORMULAS | _OTHERS)[name]))
 
 
 def read_opening(text: str) -> Opening:
-    """What the start of a paragraph, or of a heading and the paragraph below it, says."""
+    """What the first line of `text` says, and if that is a heading, the line below it."""
     text = text[:REACH].lstrip()
     key = fold(text)
-    formulas, others = _compiled()
-    signs = {sign for sign, pattern in others.items() if pattern.match(key)}
-    lead = _LEAD.match(key)
-    if lead is None or not (kind := _kind(lead["name"])):
+    lead = _pattern("lead").match(key)
+    heading = lead and _pattern("heading").match(key, lead.end())
+    line = key.partition("\n")[0]
+    signs = {sign for sign in _OTHERS if _pattern(sign).match(line)}
+    if lead is None:
         return Opening("", frozenset(signs))
-    signs |= {kind, *(sign for sign, pattern in formulas.items() if pattern.match(key, lead.end()))}
-    if kind == "surname":
+    if heading:
+        signs.add("heading")
+        below = key[heading.end() :].lstrip().partition("\n")[0].removeprefix(lead["name"])
+        line = key[: heading.end()] + below
+    signs.add(kind := _kind(lead["name"]))
+    if kind == "surname" and len(lead["name"]) < 4:
         signs.discard("relative")  # 孫毓汶 is nobody's grandson
+    signs.update(sign for sign in _FORMULAS if _pattern(sign).match(line, lead.end()))
     return Opening(text[lead.start("name") : lead.end("name")], frozenset(signs))
 
 
 def _kind(name: str) -> str:
-    """How much a folded string looks like a name: "surname", "foreign", "bare", or "" for not at all."""
+    """How much a folded string looks like a name: "surname", "foreign", "bare", or "word" for hardly at all."""
     if "·" in name:
         return "foreign"
-    if (
-        name in bundled("stop_words.txt")
-        or name in bundled("offices.txt")
-        or re.search("[一二三四五六七八九十元同是翌次末初晚早].?[年月]|[的了]|[间后时]$", name)
-    ):
-        return ""
+    lists = ("stop_words.txt", "offices.txt", "eras.tsv", "places.txt")
+    if any(name in bundled(file) for file in lists) or _pattern("phrase").search(name):
+        return "word"
     chinese, japanese = (len(bundled(file).prefix(name[:-1])) for file in ("surnames.tsv", "japanese_surnames.tsv"))
-    if (chinese and len(name) <= max(chinese + 2, 4)) or (japanese and len(name) <= japanese + 4):
+    if (chinese and len(name) <= 4) or (japanese > 1 and len(name) <= japanese + 4):
         return "surname"
-    return "bare" if name not in bundled("places.txt") and name not in bundled("eras.tsv") else ""
+    return "bare" if len(name) <= 4 else "word"
 
 
-def is_name(text: str) -> bool:
-    """Whether a line is a name and nothing else, as a heading is."""
-    opening = read_opening(text) if len(text) < 12 else None
-    return opening is not None and opening.name == text.strip() and "bare" not in opening.signs
+def given_name(key: str) -> str:
+    """The name that an epitaph gives after 諱, or ""."""
+    match = _pattern("given").search(key[:REACH])
+    return match["name"] if match else ""
 
 
-def opens_life(text: str) -> bool:
+def is_name(line: str) -> bool:
+    """Whether a line is a person's name as a heading: 江鵬堅, 江鵬堅（1940-2000）."""
+    signs = read_opening(line).signs if len(line) < 40 else frozenset()
+    return "heading" in signs and not signs.isdisjoint(("surname", "foreign"))
+
+
+def opens_life(line: str) -> bool:
     """Whether a line plainly introduces a person: 林文德，字子明."""
-    name, signs = read_opening(text)
-    return (
-        is_name(text) or "title" in signs or bool(name and signs & {"years", "alias", "native"} and "bare" not in signs)
-    )
+    signs = read_opening(line).signs
+    named = not signs.isdisjoint(("surname", "foreign"))
+    return "title" in signs or (named and not signs.isdisjoint(("heading", "years", "alias", "native")))
