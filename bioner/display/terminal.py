@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from bioner.display.wording import DOUBT, lifespan, printable
+from bioner.display.wording import is_doubtful, labels_in, lifespan, printable
 from bioner.types import Biography, Person, Tie
 
 if TYPE_CHECKING:
@@ -31,11 +31,11 @@ def _person_row(person: Person, biography: Biography) -> dict[str, str]:
     return {
         "Name": person.name,
         "Sex": person.sex or "",
-        "Years": lifespan(person.born, person.died),
+        "Years": lifespan(person.born, person.died, labels_in("en")),
         "Native place": person.native_place or "",
         "Other names": ", ".join(f"{alias.text} ({alias.kind})" for alias in person.aliases),
         "Note": ", ".join(note for note, applies in notes.items() if applies),
-        "Score": _score(person.confidence),
+        "Score": _score(person),
     }
 
 
@@ -46,12 +46,12 @@ def _tie_row(tie: Tie) -> dict[str, str]:
         "Relative": tie.relative.name,
         "Code": tie.code or "",
         "Evidence": tie.evidence,
-        "Score": _score(tie.confidence),
+        "Score": _score(tie),
     }
 
 
-def _score(confidence: float) -> str:
-    return f"{confidence:.2f}" + " ?" * (confidence < DOUBT)
+def _score(item: Person | Tie) -> str:
+    return f"{item.confidence:.2f}" + " ?" * is_doubtful(item)
 
 
 def _cell(text: str, style: str = "") -> Text:
