@@ -14,21 +14,23 @@ NUMBERING = r"(?:(?:[（(]?(?:\d{1,4}|[一二三四五六七八九十百]{1,4})[
 REACH = 200  # how much of a paragraph, with its heading, is its opening
 
 _NAME = rf"[{HAN}ぁ-ん]{{2,9}}?|[{HAN}A-Z-]{{1,12}}(?:·[{HAN}A-Z「」-]{{1,12}}?){{1,6}}?"
-_STYLE = "(?:先生|女士|將軍|博士|教授|牧師|醫師|法師|和尚|尼師|同志|女?爵士)?(?:者|[列小]?傳略?|(?:生平)?(?:事略|簡介)?)"
+_STYLE = "(?:先生|女士|將軍|博士|教授|牧師|醫師|法師|和尚|尼師|同志|女?爵士)?(?:者|(?:[列小]?傳略?|生平|(?:生平)?事略|簡介)(?!，))?"
 _CLAUSE = r"(?:[^，。\n]{0,60}[，。\n])"
 
 _SHAPES = {
-    "lead": rf"{NUMBERING}(?P<name>{_NAME}){_STYLE}(?=[，（ \n：】、\d字是為]|$|出?生[於于]|[原本又]名)",
+    "lead": rf"{NUMBERING}(?:姓名： ?)?(?P<name>{_NAME}){_STYLE}(?=[，（ \n：】、\d字是為]|$|出?生[於于]|[原本又]名|名.{{1,2}}，字|姓.{{1,2}}氏)",
     "heading": rf"】?[^{HAN}（，。：\n]{{0,50}}(?:（[^）\n]{{0,60}}）)?(?:\n|$)",  # what else a heading holds: （1940-2000）
-    "phrase": r"[元同是翌次末初晚早一二三四五六七八九十].?[年月]|.[的了在]|[間後時初]$|^[在他她其這該此]",  # 同年, 戰後
+    "phrase": r"[元同是翌次末初晚早一二三四五六七八九十].?[年月]|.[的了在]|[間後時初]$|^[在他她其這該此第]",  # 同年, 戰後
     "given": r"[諱名](?P<name>[^，。]{1,2})[，。]",  # 君諱時望
 }
 # What may follow the name. A formula counts only in the first few clauses.
-_FORMULAS = {
+_ASIDES = {
     "brackets": r"】? ?（",  # （Mavis Fan）
-    "years": r"】?\s?[（ ]?[^）\n]{0,50}?(?:\d{3,4}|？|[〇一二九八]{4})[^）\n]{0,16}(?:-|生）)",  # （1901-1975）
+    "years": r"】?(?:\s?[（ ][^）\n]{0,50}?|\s?[^，。]{0,3})(?:\d{3,4}|？|[〇一二九八]{4})[^）\n]{0,16}(?:-|生）)",  # （1901-1975）
+}
+_FORMULAS = {
     "alias": rf"{_CLAUSE}{{0,3}}[ （]*(?:[表小一又別自法]?[字號]|[原本又初譜幼筆藝學漢俗乳]?[名諱]|[俗原本]姓)",  # ，字子明
-    "native": rf"{_CLAUSE}{{0,4}}(?:[^，。\n]{{1,40}}人[也氏]?[，。（；]|[^，。]{{0,2}}(?:[祖原本]籍|籍貫|世居))",  # ，士林人
+    "native": rf"{_CLAUSE}{{0,4}}(?:[^，。\n]{{1,18}}(?<![等個族名位敵他夫之的餘一二兩三四\d])人[也氏士]?[，。；]|[^，。]{{0,2}}(?:[祖原本]籍|籍貫|世居))",  # ，士林人
     "birth": rf"{_CLAUSE}{{0,3}}[^，。]{{0,20}}(?:出生|生[於于]|[年月日]生)",  # ，1901年生於士林
     "calling": rf"{_CLAUSE}{{0,3}}[^，。]{{0,30}}(?:[^於于還歸其起]家|人物|[員師手]|[詩藝商]人|學者|皇帝)[，。、]",  # ，企業家
     "descent": rf"{_CLAUSE}{{0,3}}[^，。]{{0,16}}(?:[子孫弟女妻裔]也|之.?[子孫弟女妻後]|[氏族旗])[，。]",  # ，富察氏
@@ -36,15 +38,15 @@ _FORMULAS = {
 }
 # Openings that need no name in front.
 _OTHERS = {
-    "title": r"[^，。：\n]{2,60}(?:墓[誌表碣]|[墓壙塔]銘|壙[誌記]|碑銘?|行[狀述略]|[家小別公君人生]傳|傳略|事略)"
+    "title": r"[^，。：\n]{2,60}(?:墓[誌表碣]|[墓壙塔]銘|壙[誌記]|碑銘?|行[狀述略]|[家小別公君人生]傳|傳略|事略|略歷|訃[告聞])"
     r"[^，。\n]{0,6}(?:[。\n]|$)",  # 裴府君墓誌銘
     "taboo": r".{0,150}?(?:(?<![祖父考])(?:公|君|先生|[夫孺宜安]人|先[妣考]|翁)，?)(?:姓[^，。]{1,3}，?)?諱"
-    r"|.{0,60}(?:公|君|先生|人|妣)姓",  # 公諱宗諤
+    r"|.{0,60}(?:公|君|先生|人|妣)姓|.{0,30}[君公]名.{1,2}，|.{1,3}世祖?[考 ]?諱",  # 公諱宗諤
     "burial": r".{0,80}(?:[卒薨歿終][於于]|既葬|之墓).{0,150}(?:銘|狀|碑|表)",  # 顧君卒於家。其孤……請銘
-    "notice": r"【?(?:訃 *[告聞]|顯[考妣]|先[夫室嚴慈考妣]|本報.?訊)|.{0,60}(?:享[年壽]|壽終)",  # 顯考游公
+    "notice": r"【?(?:訃 *[告聞]|顯[考妣]|先[夫室嚴慈考妣]|本報.?訊)|.{0,60}(?:[慟痛]於|壽終[正內]寢)|[哀泣][啟告]",  # 顯考游公
     "woman": rf"[節烈貞孝]婦|[{HAN}]{{2,3}}聘?[妻女母][{HAN}]{{0,3}}，",  # 節婦馬氏, 賀邦達妻陸，
     "relative": r"[其長次三四五幼季少從族養嗣胞曾玄孝外先]{0,2}(?:[子男弟兄孫姪女妻父母媳婿]|夫人|配偶)"
-    r"|[又時後同]?有|同[時郡縣里邑]|門人|[-*·]",  # 弟建，字杓直; 又有孫希賢
+    r"|[又時後同]?有(?![唐宋元明清])|同[時郡縣里邑]|門人|[-*·]",  # 弟建，字杓直; 又有孫希賢
 }
 
 
@@ -57,7 +59,7 @@ class Opening(NamedTuple):
 
 @cache
 def _pattern(name: str) -> re.Pattern[str]:
-    return re.compile(fold_pattern((_SHAPES | _FORMULAS | _OTHERS)[name]))
+    return re.compile(fold_pattern((_SHAPES | _ASIDES | _FORMULAS | _OTHERS)[name]))
 
 
 def read_opening(text: str) -> Opening:
@@ -70,28 +72,31 @@ def read_opening(text: str) -> Opening:
     signs = {sign for sign in _OTHERS if _pattern(sign).match(line)}
     if lead is None:
         return Opening("", frozenset(signs))
-    if heading:
+    signs.add(kind := _kind(lead["name"]))
+    if heading and kind not in ("word", "phrase"):
         signs.add("heading")
         below = key[heading.end() :].lstrip().partition("\n")[0].removeprefix(lead["name"])
         line = key[: heading.end()] + below
-    signs.add(kind := _kind(lead["name"]))
     if kind == "surname" and len(lead["name"]) < 4:
         signs.discard("relative")  # 孫毓汶 is nobody's grandson
-    signs.update(sign for sign in _FORMULAS if _pattern(sign).match(line, lead.end()))
+    rest = line[lead.end() :]
+    clauses = re.sub("（[^（）]*）", "", rest)
+    signs.update(sign for sign in _ASIDES if _pattern(sign).match(rest))
+    signs.update(sign for sign in _FORMULAS if _pattern(sign).match(clauses))
     return Opening(text[lead.start("name") : lead.end("name")], frozenset(signs))
 
 
 def _kind(name: str) -> str:
-    """How much a folded string looks like a name: "surname", "foreign", "bare", or "word" for hardly at all."""
+    """How much a folded string looks like a name: "surname", "foreign", "bare", "phrase" or, least, "word"."""
     if "·" in name:
-        return "foreign"
+        return "word" if name[0] in "他她其" else "foreign"
     lists = ("stop_words.txt", "offices.txt", "eras.tsv", "places.txt")
     if any(name in bundled(file) for file in lists) or _pattern("phrase").search(name):
         return "word"
     chinese, japanese = (len(bundled(file).prefix(name[:-1])) for file in ("surnames.tsv", "japanese_surnames.tsv"))
     if (chinese and len(name) <= 4) or (japanese > 1 and len(name) <= japanese + 4):
         return "surname"
-    return "bare" if len(name) <= 4 else "word"
+    return "bare" if len(name) <= 4 else "phrase"
 
 
 def given_name(key: str) -> str:

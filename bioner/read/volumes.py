@@ -12,12 +12,12 @@ from bioner.read.openings import REACH, given_name, read_opening
 
 # What each sign adds to the odds that a paragraph starts a new life. Those of the first block are in openings.py.
 _WEIGHTS = {
-    "surname": 1, "foreign": 2, "bare": 0, "word": -2, "heading": 2,
-    "brackets": 2, "years": 1, "alias": 2, "native": 3, "birth": 1, "calling": 1, "descent": 1, "parents": 1,
-    "title": 4, "taboo": 5, "burial": 3, "notice": 3, "woman": 2, "relative": -3,
+    "surname": 1, "foreign": 2, "bare": 0, "phrase": -1, "word": -2, "heading": 2,
+    "brackets": 2, "years": 2, "alias": 2, "native": 3, "birth": 2, "calling": 1, "descent": 2, "parents": 1,
+    "title": 4, "taboo": 5, "burial": 3, "notice": 3, "woman": 1, "relative": -4,
 
     "recurs": 1,  # the paragraph goes on about the person whom it names
-    "known": -2,  # the life so far has named that person
+    "known": -1,  # the life so far has named that person
     "kinsman": -1,  # who has the subject's surname
     "same": -9,  # or is the subject
     "speaks": -4,  # the paragraph names the subject
@@ -26,11 +26,12 @@ _WEIGHTS = {
     "listed": -2,  # after a colon, or with no sentence in it
 }  # fmt: skip
 _CUT = 3  # the weight at which a volume is cut
-_SURE = 7  # and that which shows a text to be a volume, short of
-_MANY = 4  # this many cuts
+_DOUBT, _PROOF = 4, 3  # a text is a volume if its cuts together weigh this much more than doubtful ones
 _LAYOUT = 3  # for standing, or not, as this volume's lives do: after a blank line, or under a heading
 _BEHIND, _AHEAD = 5000, 600
 _SECTION = re.compile(r"第.{1,4}[章节篇卷编]|卷.{1,4}$|.{0,8}(?:篇|列传.{0,4}|人物志?)$|[-=*_#~]{3}")  # 第二章　政治
+_NAMELESS = ("word", "phrase", "woman", "title", "taboo", "notice", "relative")
+_MORE_THAN_A_NAME = re.compile("[妻妾妇讳名谱]|^.女|氏.|皇后|宗室|^[一二三四五六七八九十廿]+世")  # 義妾張氏, 孟子名軻
 
 
 class Life(NamedTuple):
@@ -59,7 +60,7 @@ def cut_volume(text: str) -> list[Life]:
         for line in re.finditer(r"\S(?:.*\S)?", text)
     ]
     cuts = _cuts(key, paragraphs, set())
-    if not _is_volume(paragraphs, cuts):
+    if not _is_volume(key, paragraphs, cuts):
         return whole
     if marked := _layout(text, paragraphs, cuts):
         cuts = _cuts(key, paragraphs, marked)
@@ -96,7 +97,7 @@ def _called(key: str, paragraph: _Paragraph) -> str:
     """The folded name of whom a paragraph introduces, or ""."""
     if not paragraph.signs.isdisjoint(("title", "taboo", "burial")):
         return given_name(key[paragraph.start : paragraph.end])
-    return fold(paragraph.name) if "word" not in paragraph.signs or _weigh(paragraph.signs) > 0 else ""
+    return fold(paragraph.name) if _weigh(paragraph.signs) >= 0 else ""
 
 
 def _short(name: str) -> str:
@@ -111,7 +112,7 @@ def _context(key: str, paragraph: _Paragraph, start: int, subject: str) -> Itera
     ahead = key[paragraph.start + len(name) : paragraph.start + _AHEAD]
     if before.rstrip().endswith("：") or "。" not in ahead:
         yield "listed"
-    if name and subject and (name in subject or subject in name or _short(name) == _short(subject)):
+    if name and subject and (name in subject or name.endswith(_short(subject)) or name.startswith(subject)):
         yield "same"
         return
     if name and _short(name) in ahead:
@@ -126,11 +127,16 @@ def _context(key: str, paragraph: _Paragraph, start: int, subject: str) -> Itera
         yield "resumes"
 
 
-def _is_volume(paragraphs: Sequence[_Paragraph], cuts: dict[int, int]) -> bool:
+def _is_volume(key: str, paragraphs: Sequence[_Paragraph], cuts: dict[int, int]) -> bool:
     """One doubtful cut is more likely a life with an appendix, and one cut after a foreword is one life."""
     if len(cuts) == 1 and all(_weigh(paragraph.signs) < _CUT - 1 for paragraph in paragraphs[: min(cuts)]):
         return False
-    return len(cuts) >= _MANY or any(weight >= _SURE for weight in cuts.values())
+    subject = _short(next(filter(None, (_called(key, paragraph) for paragraph in paragraphs[:2])), ""))
+    pieces = pairwise([*(paragraphs[index].start for index in cuts), len(key)])
+    if len(subject) > 1 and 2 * sum(key.count(subject, start, end) > 1 for start, end in pieces) > len(cuts):
+        return False  # the first life runs through the rest
+    spaced = {index for index in cuts if key.count("\n", paragraphs[index - 1].end, paragraphs[index].start) > 1}
+    return sum(max(weight + (index in spaced) - _DOUBT, 0) for index, weight in cuts.items()) >= _PROOF
 
 
 def _layout(text: str, paragraphs: Sequence[_Paragraph], cuts: dict[int, int]) -> set[int]:
@@ -138,7 +144,7 @@ def _layout(text: str, paragraphs: Sequence[_Paragraph], cuts: dict[int, int]) -
     gaps = [text.count("\n", before.end, after.start) for before, after in pairwise(paragraphs)]
     narrowest = min(gaps)
     spaced = {index for index, gap in enumerate(gaps, 1) if gap > narrowest}
-    headed = {index for index, p in enumerate(paragraphs) if "heading" in p.signs and "word" not in p.signs}
+    headed = {index for index, p in enumerate(paragraphs) if "heading" in p.signs}
     for marked in (spaced, headed):
         agreeing = len(marked & cuts.keys())
         if agreeing >= max(2, 0.75 * len(cuts), 0.5 * len(marked)):
@@ -159,6 +165,6 @@ def _top(key: str, paragraphs: Sequence[_Paragraph], index: int, previous: int) 
 
 def _subject(paragraph: _Paragraph | None) -> str | None:
     """The name that leads an opening, unless it may be a husband's (賀邦達妻陸) or part of a title."""
-    if paragraph is None or not paragraph.signs.isdisjoint(("word", "woman", "title", "taboo", "notice", "relative")):
+    if paragraph is None or not paragraph.signs.isdisjoint(_NAMELESS) or _MORE_THAN_A_NAME.search(fold(paragraph.name)):
         return None
     return paragraph.name or None
