@@ -13,6 +13,7 @@ from bioner.errors import InputError
 from bioner.export.gedcom import write_gedcom
 from bioner.export.graph import WINDOW, to_graph, write_graph
 from bioner.export.tei import write_tei
+from bioner.family import Family
 
 _GRAPHS = (".graphml", ".gexf")
 FORMATS = (".xlsx", ".parquet", *_GRAPHS, ".ged", ".xml", ".html")
@@ -40,13 +41,15 @@ def export(
     if not path.parent.is_dir():
         raise InputError(f"Cannot write {path}: there is no folder {path.parent}.")
     with nullcontext(archive) if isinstance(archive, Archive) else Archive(archive) as source:
+        if path.exists() and any(map(path.samefile, _sources(source))):
+            raise InputError(f"{path} was read into this archive, and would be lost. Choose another name.")
         match ending:
             case ".parquet":
                 return _write_parquet(source, path)
             case ".xlsx":
                 write_xlsx(path, {name: table(source) for name, table in TABLES.items()})
             case ".ged":
-                write_gedcom(source, path)
+                write_gedcom(Family(source), path)
             case ".xml":
                 write_tei(source, path)
             case ".html":
@@ -56,6 +59,12 @@ def export(
             case _:
                 write_graph(to_graph(source, cooccurrence=cooccurrence, window=window), path)
     return [path]
+
+
+def _sources(archive: Archive) -> list[Path]:
+    """The files that the archive was read from, as far as they can be found from here."""
+    paths = {entry.document.path for entry in archive.entries()}
+    return [Path(path) for path in paths if path and Path(path).exists()]
 
 
 def _write_parquet(archive: Archive, path: Path) -> list[Path]:

@@ -8,7 +8,6 @@ from collections.abc import Iterable, Iterator
 from importlib.metadata import version
 from pathlib import Path
 
-from bioner.archive import Archive
 from bioner.archive.sheets import replacing
 from bioner.export.pedigree import Couple, Household, Member, Pedigree
 from bioner.export.text import printable
@@ -22,10 +21,10 @@ _PIECE = re.compile(r".{0,58}[^ ](?! )|.{1,59}")
 _SEXES = {"male": "M", "female": "F", None: "U"}
 
 
-def write_gedcom(archive: Archive, path: Path) -> None:
+def write_gedcom(family: Family, path: Path) -> None:
     """Write the file, in UTF-8."""
     with replacing(path) as partial, partial.open("w", encoding="utf-8-sig", newline="\r\n") as file:
-        file.writelines(f"{line}\n" for line in _Records(Family(archive)))
+        file.writelines(f"{line}\n" for line in _Records(family))
 
 
 def _text(level: int, tag: str, value: str) -> Iterator[str]:
