@@ -52,7 +52,9 @@ def main() -> None:
     everything = [life for lives in sets.values() for life in lives]
     sets["all, shuffled"] = random.Random(0).sample(everything, len(everything))
 
-    print("| lives | joined by | precision | recall | F1 | subjects right | cut when alone |\n|---|---|--:|--:|--:|--:|--:|")
+    print(
+        "| lives | joined by | precision | recall | F1 | subjects right | cut when alone |\n|---|---|--:|--:|--:|--:|--:|"
+    )
     for name, lives in sets.items():
         for joint, separator in (("line break", "\n"), ("blank line", "\n\n")):
             print(f"| {name} | {joint} | {score_joined(lives, separator)} | {count_cut(lives)} |")

@@ -6,8 +6,9 @@ import re
 import unicodedata
 from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from bioner.errors import InputError
 from bioner.fold import HAN
@@ -34,6 +35,7 @@ _SPACED_HEADING = re.compile(  # 林 獻 堂, 林　森（1868-1943）
 )
 _FINISHED = re.compile(rf"(?:[。！？!?：:…｡]|[{HAN}]\.)[」』”’）)\"]{{0,2}}$")
 _PROSE = re.compile(rf"[，。；]|[{HAN}][,;]")
+_OPEN = re.compile("（[^（）]*$")
 _LIST = re.compile(r"[\s：:]")
 _BULLET = re.compile(r"\s*(?:[-*•·]\s|[●■◆▲◎※【])")
 _WORD = re.compile(r"[（(「《]?(?:[!-~]+|.)[，。、；：」）》]*")  # what a line break does not split
@@ -69,8 +71,7 @@ def split_lines(text: str) -> list[Line]:
 def unwrap(lines: Sequence[Line]) -> tuple[str, tuple[tuple[int, int], ...]]:
     """The text with its wrapped lines rejoined, and the offset at which it reaches each page."""
     filled = [index for index, line in enumerate(lines) if line.text]
-    # Text is wrapped by columns or by characters, whichever explains more of its line breaks.
-    joined = max((_wrapped(lines, filled, width) for width in (_columns, _doubled)), key=len)
+    joined = _wrapped(lines, filled)
     pieces: list[str] = []
     pages: list[tuple[int, int]] = []
     offset, previous = 0, -1
@@ -101,14 +102,22 @@ def _doubled(text: str) -> int:
     return 2 * len(text)
 
 
-def _wrapped(lines: Sequence[Line], filled: list[int], width: Callable[[str], int]) -> set[int]:
+def _wrapped(lines: Sequence[Line], filled: list[int]) -> set[int]:
     """The indexes of the lines that run on into the next."""
-    ends = {index: round(lines[index].end or width(lines[index].text)) for index in filled}
-    following = dict(zip(filled, filled[1:], strict=False))
+    following = dict(pairwise(filled))
     broken = {index for index, after in following.items() if _is_broken(lines[index].text, lines[after].text)}
-    margins = _margins(ends, {index: lines[index].text + lines[following[index]].text for index in broken})
-    if not margins:
+    if not broken:
         return set()
+    # Text is wrapped by width or by a count of characters: whichever the broken lines agree on.
+    by_width = {index: round(lines[index].end or _columns(lines[index].text)) for index in filled}
+    by_count = {index: _doubled(lines[index].text) for index in filled}
+    agreeing = [Counter(ends[index] // 2 for index in broken).most_common(1)[0][1] for ends in (by_width, by_count)]
+    ends, width = (by_count, _doubled) if agreeing[1] > agreeing[0] else (by_width, _columns)
+    margins = _margins(
+        [(ends[index], lines[index].text + lines[following[index]].text) for index in broken],
+        Counter(ends[index] for index in filled if index not in broken and _PROSE.search(lines[index].text)),
+        max(ends.values()),
+    )
     double_spaced = 2 * sum(following[index] > index + 1 for index in broken) > len(broken)
     joined = set()
     for index, after in following.items():
@@ -130,20 +139,18 @@ def _is_broken(text: str, after: str) -> bool:
     return bool(_PROSE.search(text) or (_columns(text) >= _UNPUNCTUATED and not _LIST.search(text.lstrip())))
 
 
-def _margins(ends: dict[int, int], broken: dict[int, str]) -> list[int]:
-    """The columns at which most lines are `broken`: several, or the widest. Clean text has none."""
-    all_at = Counter(ends.values())
+def _margins(broken: list[tuple[int, str]], whole: Counter[int], widest: int) -> list[int]:
+    """The columns at which several lines, or the widest, are `broken` and fewer are `whole`. Clean text has none."""
     broken_at = defaultdict(list)
-    for index, context in broken.items():
-        broken_at[ends[index]].append(context)
-    widest = max(all_at, default=0)
+    for end, context in broken:
+        broken_at[end].append(context)
     margins: list[int] = []
     for end in sorted(broken_at, key=lambda end: (-len(broken_at[end]), -end)):
         if not _NARROWEST <= end <= _WIDEST or any(abs(end - margin) <= 2 * _SLACK for margin in margins):
             continue
         near = range(end - _SLACK, end + _SLACK + 1)
         contexts = [context for column in near for context in broken_at.get(column, ())]
-        usual = 2 * len(contexts) >= sum(all_at[column] for column in near)
+        usual = len(contexts) >= sum(whole[column] for column in near)
         sentences = any("。" in context for context in contexts) or not any(map(_PROSE.search, contexts[:9]))
         if usual and sentences and (len(contexts) >= 3 or (widest in near and len(broken) - len(contexts) < 3)):
             margins.append(end)
@@ -152,7 +159,7 @@ def _margins(ends: dict[int, int], broken: dict[int, str]) -> list[int]:
 
 def _runs_on(line: Line, after: Line, room: int, margin: int, *, starts: bool) -> bool:
     """Whether a line of a wrapped text continues in the next, whose first word would have left `room` columns."""
-    if after.text.startswith(_CONTINUATION) or line.text.endswith(("，", "、")):
+    if after.text.startswith(_CONTINUATION) or line.text.endswith(("，", "、")) or _OPEN.search(line.text):
         return True
     if _FINISHED.search(line.text[-4:]):
         return room < 0 and not after.indented and not opens_life(after.text)

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
+from itertools import pairwise
 from typing import IO
 
 from bioner.errors import InputError
@@ -16,6 +17,7 @@ from bioner.read.streams import MAX_PROSE_BYTES, check_size, open_package
 
 _CHUNK = 1 << 16
 _SHORT_CELL = 30
+_NOTE_NUMBER = re.compile(r"[\[(]?\d{0,3}[\])]?")  # when raised; it would run into a year after it
 
 
 class _Flow:
@@ -84,16 +86,47 @@ class _Page(_Flow):
     """What a browser shows, less menus and notes' marks; only `<main>`, if there is one."""
 
     blocks = frozenset(
-        "address article aside blockquote br caption center dd div dt figcaption footer h1 h2 h3 h4 h5 h6 header hr "
-        "li main p pre section table td th tr".split()
+        [
+            "address",
+            "article",
+            "aside",
+            "blockquote",
+            "br",
+            "caption",
+            "center",
+            "dd",
+            "div",
+            "dt",
+            "figcaption",
+            "footer",
+            "h1",
+            "h2",
+            "h3",
+            "h4",
+            "h5",
+            "h6",
+            "header",
+            "hr",
+            "li",
+            "main",
+            "p",
+            "pre",
+            "section",
+            "table",
+            "td",
+            "th",
+            "tr",
+        ]
     )
-    unseen = frozenset("button footer nav noscript rp rt script select style svg template title".split())
+    unseen = frozenset(
+        ["button", "footer", "nav", "noscript", "rp", "rt", "script", "select", "style", "svg", "template", "title"]
+    )
     # MediaWiki's [編輯] links, [1] marks, contents and navigation boxes.
-    unseen_classes = frozenset("catlinks footnote-ref mw-editsection navbox noprint reference toc".split())
+    unseen_classes = frozenset(["catlinks", "footnote-ref", "mw-editsection", "navbox", "noprint", "reference", "toc"])
 
     def __init__(self) -> None:
         super().__init__()
-        self.preformatted = False
+        self.preformatted = self.raised = False
         self.main: list[int] = []
 
     def skips(self, tag: str, attributes: Mapping[str, str]) -> bool:
@@ -109,6 +142,8 @@ class _Page(_Flow):
     def enter(self, tag: str, attributes: Mapping[str, str]) -> None:
         if tag == "pre":
             self.preformatted = not self.preformatted
+        elif tag == "sup":
+            self.raised = not self.raised
         elif tag == "main":
             self.main.append(len(self.lines))
 
@@ -116,7 +151,7 @@ class _Page(_Flow):
         self.enter(tag, {})
 
     def data(self, text: str) -> None:
-        if not self.skipping:
+        if not self.skipping and not (self.raised and _NOTE_NUMBER.fullmatch(text)):
             self.pieces.append(text)
 
     def line(self) -> str:
@@ -124,7 +159,7 @@ class _Page(_Flow):
             return super().line().strip("\n")
         # A line break in the source shows as nothing between Chinese characters, but still ends a heading.
         parts = [part for source in super().line().split("\n") if (part := re.sub("[ \t]+", " ", source).strip(" "))]
-        joints = [glue(left, right) for left, right in zip(parts, parts[1:], strict=False)]
+        joints = [glue(left, right) for left, right in pairwise(parts)]
         if joints and is_name(parts[0]) and parts[1][0].isalnum():
             joints[0] = "\n"
         return "".join(part + joint for part, joint in zip(parts, [*joints, ""], strict=False))
@@ -146,7 +181,7 @@ class _Word(_Flow):
         super().__init__()
         self.notes = dict(notes)
         self.cited: list[str] = []
-        self.in_text = self.in_contents = False
+        self.in_text = self.in_contents = self.raised = False
         self.note = ""
 
     def skips(self, tag: str, attributes: Mapping[str, str]) -> bool:
@@ -156,6 +191,8 @@ class _Word(_Flow):
         self.in_text = tag == "t"
         if tag in self.marks:
             self.pieces.append(self.marks[tag])
+        elif tag in ("r", "vertAlign"):
+            self.raised = "superscript" in attributes.values()
         elif tag in ("pStyle", "footnote", "endnote", "footnoteReference", "endnoteReference"):
             value = next((value for name, value in attributes.items() if _local(name) in ("id", "val")), "")
             if tag == "pStyle":
@@ -174,7 +211,7 @@ class _Word(_Flow):
             self.notes[self.note], self.lines = "\n".join(self.lines).strip(), []
 
     def data(self, text: str) -> None:
-        if self.in_text and not self.skipping and not self.in_contents:
+        if self.in_text and not (self.in_contents or (self.raised and _NOTE_NUMBER.fullmatch(text))):
             self.pieces.append(text)
 
 

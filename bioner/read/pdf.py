@@ -1,19 +1,20 @@
-"""The lines of a PDF, found from where its characters stand, without running heads and page numbers."""
+"""The body of a PDF: its lines in order, without running heads and page numbers."""
 
 from __future__ import annotations
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import closing
-from dataclasses import dataclass
-from itertools import groupby, pairwise
+from itertools import groupby
 from operator import attrgetter
 from statistics import median
-from typing import IO, Any, NamedTuple
+from typing import IO
 
 from bioner.errors import InputError
-from bioner.read.lines import Line, clean
+from bioner.read.glyphs import Box, Run, page_runs
+from bioner.read.lines import Line
+from bioner.read.openings import is_name
 from bioner.read.streams import MAX_PROSE_BYTES, check_size
 
 _NUMBER = r"(?:\d{1,4}|[〇○零一二三四五六七八九十百]{1,5}|[ivxlc]{1,6})"
@@ -24,42 +25,20 @@ _SENTENCE = re.compile("[，。]")
 _UNREADABLE = re.compile("[\0-\x08\x0e-\x1f\x80-\x9f\ue000-\uf8ff\ufffd]")
 _NOTE = re.compile(r"\s*[\[註注]?\s*[\d①-⑳*]")
 _SMALL = 0.9  # of the body's size: notes and running heads
-_TINY = 0.72  # of the size beside it: a note's raised number
-_EDGE = 0.09  # of the page
-
-
-class _Box(NamedTuple):
-    """A place on the page, turned so that the text runs from `start` to `end` and lines go from `top` down."""
-
-    start: float
-    end: float
-    top: float
-    bottom: float
-
-
-@dataclass(slots=True)
-class _Run:
-    """Characters that follow each other on one line."""
-
-    text: str
-    page: int
-    box: _Box
-    size: float
-    at_edge: bool
 
 
 def pdf_lines(stream: IO[bytes]) -> list[Line]:
     """The lines of the body of every page, in reading order."""
     import pypdfium2 as pdfium
 
-    runs: list[_Run] = []
+    runs: list[Run] = []
     size = 0
     try:
         with closing(pdfium.PdfDocument(stream)) as pdf:
             pictured = set()
             for number in range(1, len(pdf) + 1):
                 with closing(pdf[number - 1]) as page:
-                    found = list(_runs(page, number))
+                    found = page_runs(page, number)
                     if next(page.get_objects([pdfium.raw.FPDF_PAGEOBJ_IMAGE]), None):
                         pictured.add(number)
                 runs += found
@@ -73,7 +52,7 @@ def pdf_lines(stream: IO[bytes]) -> list[Line]:
     return _lines(_notes_after_sentences(body))
 
 
-def _check_text(body: Sequence[_Run], pictured: set[int]) -> None:
+def _check_text(body: Sequence[Run], pictured: set[int]) -> None:
     """Refuse a scan, even one with a typed cover or a library's stamp, and text in fonts that name no characters."""
     written = {run.page for run in body if run.page not in pictured or len(run.text) > 15 or _SENTENCE.search(run.text)}
     if not written or len(pictured - written) > len(written):
@@ -83,108 +62,25 @@ def _check_text(body: Sequence[_Run], pictured: set[int]) -> None:
         raise InputError("The PDF's fonts do not say which characters they show. Run it through OCR first.")
 
 
-def _characters(page: Any) -> Iterator[tuple[str, tuple[float, float, float, float]]]:
-    """Each drawn character with its left, right, bottom and top."""
-    from pypdfium2 import raw
-
-    rectangle = raw.FS_RECTF()
-    with closing(page.get_textpage()) as text:
-        handle = text.raw
-        for index in range(text.count_chars()):
-            character = chr(min(raw.FPDFText_GetUnicode(handle, index), 0x10FFFF))
-            if character.isspace() and (character in "\r\n" or raw.FPDFText_IsGenerated(handle, index)):
-                continue
-            raw.FPDFText_GetLooseCharBox(handle, index, rectangle)
-            yield (
-                "-" if character == "\2" else character,
-                (rectangle.left, rectangle.right, rectangle.bottom, rectangle.top),
-            )
-
-
-def _turned(left: float, right: float, bottom: float, top: float, direction: str) -> _Box:
-    match direction:
-        case "right":
-            return _Box(left, right, -top, -bottom)
-        case "down":
-            return _Box(-top, -bottom, -right, -left)
-        case "up":
-            return _Box(bottom, top, left, right)
-    return _Box(-right, -left, bottom, top)
-
-
-def _direction(before: Sequence[float], after: Sequence[float]) -> str:
-    across, upward = after[0] - before[0], after[2] - before[2]
-    if abs(across) > abs(upward):
-        return "right" if across > 0 else "left"
-    return "up" if upward > 0 else "down"
-
-
-def _runs(page: Any, number: int) -> Iterator[_Run]:
-    """The page's lines, whichever way most of its text runs."""
-    characters = list(_characters(page))
-    steps = Counter(_direction(before, after) for (_, before), (_, after) in pairwise(characters))
-    direction = max(("right", "down", "up", "left"), key=lambda way: steps[way])
-    left, bottom, right, top = page.get_bbox()
-    sheet = _turned(left, right, bottom, top, direction)
-    edge = _EDGE * (sheet.bottom - sheet.top)
-    for line in _split([(character, _turned(*place, direction)) for character, place in characters]):
-        if inked := [box for character, box in line if not character.isspace()]:
-            wide = [box for character, box in line if character >= "\u2e80"]
-            size = median([box.end - box.start for box in wide] or [box.bottom - box.top for box in inked]) or 1
-            middle = inked[len(inked) // 2]
-            box = _Box(inked[0].start, inked[-1].end, middle.top, middle.bottom)
-            at_edge = box.bottom < sheet.top + edge or box.top > sheet.bottom - edge
-            yield _Run(_spell(line, size), number, box, size, at_edge)
-
-
-def _split(characters: list[tuple[str, _Box]]) -> Iterator[list[tuple[str, _Box]]]:
-    """Start a line wherever a character is not beside and after the one before."""
-    line: list[tuple[str, _Box]] = []
-    last = _Box(0, 0, 0, 0)
-    for character, box in characters:
-        if not character.isspace():
-            height = min(box.bottom - box.top, last.bottom - last.top)
-            if min(box.bottom, last.bottom) - max(box.top, last.top) <= height / 4 or box.end < last.start - height:
-                yield line
-                line = []
-            last = box
-        line.append((character, box))
-    yield line
-
-
-def _spell(line: list[tuple[str, _Box]], size: float) -> str:
-    """The text of a line, with a space for each real gap and without the numbers of notes."""
-    height = median(box.bottom - box.top for _, box in line)
-    pieces = [line[0][0]]
-    for (before, last), (character, box) in pairwise(line):
-        if character.isdigit() and box.bottom - box.top < _TINY * height:
-            continue
-        gap = (box.start - last.end) / size
-        latin = before.isascii() and character.isascii()
-        pieces += " " * (gap > (0.15 if latin else 0.7) and not (before + character).count(" ")), character
-    # Characters outside the basic plane may come as two halves.
-    return clean("".join(pieces).encode("utf-16", "surrogatepass").decode("utf-16", "replace").strip())
-
-
-def _without_furniture(runs: list[_Run]) -> list[_Run]:
+def _without_furniture(runs: list[Run]) -> list[Run]:
     """Drop what stands outside the block of prose, at a level where most lines repeat or count the pages."""
 
-    def pattern(run: _Run) -> tuple[str, int]:
+    def pattern(run: Run) -> tuple[str, int]:
         return re.sub(r"[\d\s]+", "", run.text), round(run.box.top / 4)
 
     seen = Counter(key for key, _ in {(pattern(run), run.page) for run in runs})
     prose = [run for run in runs if _SENTENCE.search(run.text) and (seen[pattern(run)] == 1 or "。" in run.text)]
     prose = [run for run in prose if not _PAGE_NUMBER.fullmatch(run.text)]
-    prose = prose or [run for run in runs if not run.at_edge]
+    prose = prose or [run for run in runs if not run.outlying]
     if not prose:
         return runs
-    block = _Box(*(pick(run.box[side] for run in prose) for side, pick in enumerate((min, max, min, max))))
+    block = Box(*(pick(run.box[side] for run in prose) for side, pick in enumerate((min, max, min, max))))
     size = median(run.size for run in prose)
     levels = defaultdict(list)
     for run in runs:
         if run.box.bottom < block.top or run.box.top > block.bottom:
             levels["across", round(run.box.top / size)].append(run)
-        elif run.box.end < block.start - size or run.box.start > block.end + size:
+        elif run.box.end < block.start or run.box.start > block.end:
             levels["along", round(run.box.start / size)].append(run)
     furniture: set[int] = set()
     for level in levels.values():
@@ -193,7 +89,7 @@ def _without_furniture(runs: list[_Run]) -> list[_Run]:
             seen[pattern(run)] > 1
             or bool(_PAGE_NUMBER.fullmatch(run.text))
             or any(offsets[offset] > 1 for offset in _page_offsets(run))
-            or (run.at_edge and run.size < _SMALL * size)
+            or (run.outlying and run.size < size / _SMALL and not is_name(run.text))
             for run in level
         )
         if 2 * signs > len(level):
@@ -201,33 +97,31 @@ def _without_furniture(runs: list[_Run]) -> list[_Run]:
     return [run for run in runs if id(run) not in furniture]
 
 
-def _page_offsets(run: _Run) -> set[int]:
+def _page_offsets(run: Run) -> set[int]:
     """How far a number at either end of the line is from the page's own: the same on every page, if it counts them."""
     return {int(number) - run.page for number in re.findall(r"^\d{1,4}(?=\s)|(?<=\s)\d{1,4}$", run.text)}
 
 
-def _notes_after_sentences(runs: list[_Run]) -> list[_Run]:
+def _notes_after_sentences(runs: list[Run]) -> list[Run]:
     """Hold a page's footnotes until the sentence that they interrupt has ended."""
     size = median(run.size for run in runs)
-    ordered: list[_Run] = []
-    held: list[_Run] = []
+    ordered: list[Run] = []
+    held: list[Run] = []
     for _, group in groupby(runs, attrgetter("page")):
         page = list(group)
         foot = max((index + 1 for index, run in enumerate(page) if run.size >= _SMALL * size), default=len(page))
         if foot < len(page) and not _NOTE.match(page[foot].text):
             foot = len(page)
-        for run in [*page[:foot], None]:
-            if run is None:
-                held += page[foot:]
-            else:
-                ordered.append(run)
-            if ordered[-1].text.endswith("。"):
+        for index, run in enumerate(page[:foot], 1):
+            ordered.append(run)
+            held += page[foot:] if index == foot else ()
+            if run.text.endswith("。"):
                 ordered += held
                 held = []
     return ordered + held
 
 
-def _lines(runs: list[_Run]) -> list[Line]:
+def _lines(runs: list[Run]) -> list[Line]:
     """Measure each line in columns from the left edge of its paragraph, so that facing pages agree."""
     size = median(run.size for run in runs)
     lines = []

@@ -48,7 +48,7 @@ def _regularity(sample: list[str], separator: str) -> float:
     rows = [cells for cells in csv.reader(sample, delimiter=separator, skipinitialspace=True) if cells]
     # A comma in one column of prose cuts it too, but leaves no first cell as short as a header's.
     if not any(len(cells) > 1 and "。" not in "".join(cells) for cells in rows) and separator != "\t":
-        if rows and len(rows[0]) == 1 or len({len(cells) for cells in rows}) > 1:
+        if (rows and len(rows[0]) == 1) or len({len(cells) for cells in rows}) > 1:
             return 0
     widths = Counter(len(cells) for cells in rows if len(cells) > 1)
     return max(widths.values(), default=0) / max(len(rows), 1)

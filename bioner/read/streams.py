@@ -18,10 +18,10 @@ MAX_UNPACKED_BYTES = 300 * MB
 MAX_LINES = 1_000_000
 MAX_LINE_CHARACTERS = 30_000_000
 
-_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "big5hkscs", "gb18030")
+_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "big5hkscs", "gb18030")
 _SAMPLE_BYTES = 200_000
 _MIN_CONFIDENCE = 0.02  # GB18030 decodes nearly any bytes, so damaged Big5 is "detected" as it, below this
-_SUPERSETS = {"big5": "cp950", "gb2312": "gb18030", "gbk": "gb18030"}  # what Windows means by these names
+_SUPERSETS = {"ascii": "utf-8", "big5": "cp950", "gb2312": "gb18030", "gbk": "gb18030"}
 _WINDOWS_BIG5 = str.maketrans("•∼､", "‧～﹑")
 # Where Windows puts the user-defined characters (造字) of Big5: first and last lead byte, first code point.
 _USER_DEFINED = ((0xFA, 0xFE, 0xE000), (0x8E, 0xA0, 0xE311), (0x81, 0x8D, 0xEEB8))
