@@ -44,10 +44,8 @@ def points(route: Route) -> list[tuple[float, float]]:
     bars = [stop for stop in route if isinstance(stop, Bar)]
     if not bars:
         return [_side(boxes[0], boxes[1].x), _side(boxes[1], boxes[0].x)]
-    return [
-        point for bar, (box, other) in zip(bars, pairwise(boxes), strict=True)
-        for point in (*_stem(box, bar), *reversed(_stem(other, bar)))
-    ]  # fmt: skip
+    hops = zip(bars, pairwise(boxes), strict=True)
+    return [point for bar, (box, other) in hops for point in (*_stem(box, bar), *reversed(_stem(other, bar)))]
 
 
 def _side(box: Box, towards: float) -> tuple[float, float]:
@@ -161,7 +159,9 @@ def _stack(chart: Chart) -> float:
     for number, (bars, row) in enumerate(zip(gaps, [*chart.rows, []], strict=True)):
         first_lane = y + _STEM * bool(number)
         taken: list[tuple[float, float, float]] = []
-        for bar in sorted(bars, key=_lane_order):
+        bars.sort(key=_lane_order)
+        _step_aside(bars)
+        for bar in bars:
             xs = [_stem(box, bar)[-1][0] for box in (*bar.uppers, *bar.lowers)]
             left, right = min(xs) - _LANE / 3, max(xs) + _LANE / 3
             bar.y = max((at + _LANE for start, end, at in taken if start < right and left < end), default=first_lane)
@@ -172,6 +172,16 @@ def _stack(chart: Chart) -> float:
                 box.y = y
         y += BOX_HEIGHT * bool(row)
     return y
+
+
+def _step_aside(bars: Sequence[Bar]) -> None:
+    """Move a child's line that would run along the line from other parents to a lower bar, and so seem theirs."""
+    taken: list[float] = []
+    for bar in reversed(bars):
+        for box, offset in bar.lowers.items():
+            if any(abs(box.x + offset - x) < _LANE / 2 for x in taken):
+                bar.lowers[box] += -_LANE if offset > 0 else _LANE
+        taken += (_stem(box, bar)[-1][0] for box in bar.uppers)
 
 
 def _lane_order(bar: Bar) -> tuple[int, bool, float]:

@@ -25,7 +25,7 @@ const personOf = byId(people);
 
 // Small parts
 
-const say = (key, ...values) => labels[key].replaceAll("{}", () => values.shift().toLocaleString("en"));
+const say = (key, value) => labels[key].replace("{}", () => value.toLocaleString("en"));
 const address = (item, person) => `#${item.kind}/${encodeURIComponent(item.id)}${person === undefined ? "" : `/${person}`}`;
 
 function element(tag, properties, ...children) {
@@ -72,7 +72,7 @@ function matches(items, query) {
 
 function listRow(item) {
   const seenIn = item.appearances && biographies[item.appearances[0][0]];
-  const hint = item.facts[0] || (seenIn && seenIn.name !== item.name && `${labels.appears} ${seenIn.name}`);
+  const hint = item.facts[0] || (seenIn && seenIn.name !== item.name && say("seen_in", seenIn.name));
   return element("a", { href: address(item), item, ariaCurrent: item === current },
     element("span", { className: "name" }, item.name),
     element("span", { className: "note" }, hint),
@@ -114,7 +114,14 @@ function choose(article, details) {
   chosen.forEach((node) => node.classList.add("chosen"));
 }
 
+/** Bring what is chosen into view in the text, and in a tree that is wider than the window. */
 function reveal(article) {
+  const box = article.querySelector(".box.chosen:not(.subject)") ?? article.querySelector(".box.subject");
+  if (box) {
+    const trees = box.closest(".trees");
+    const [inner, outer] = [box, trees].map((node) => node.getBoundingClientRect());
+    trees.scrollLeft += (inner.left + inner.right - outer.left - outer.right) / 2;
+  }
   article.querySelector(".text .evidence, .text .chosen")?.scrollIntoView({ block: "nearest" });
 }
 
@@ -163,7 +170,7 @@ async function appearanceRow([number, person]) {
 
 function namesakeRow([id, reason]) {
   const other = personOf.get(id);
-  const facts = [...other.facts, `${labels.appears} ${biographies[other.appearances[0][0]].name}`];
+  const facts = [...other.facts, say("seen_in", biographies[other.appearances[0][0]].name)];
   return element("a", { className: "card", href: address(other) },
     element("h4", {}, other.name, element("b", { className: "badge" }, labels.doubtful),
       element("p", { className: "source" }, ...spans(facts))),
@@ -182,7 +189,7 @@ const page = (heading, ...sections) => element("article", { className: "bioner" 
 async function personPage(person) {
   return page(
     [element("h2", {}, person.name), element("p", { className: "facts" }, ...spans(person.facts)),
-      element("p", { className: "source" }, person.id)],
+      element("p", { className: "source" }, `ID ${person.id}`)],
     await section(labels.appears, person.appearances, appearanceRow),
     await section(labels.joined, person.joins, note),
     await section(labels.maybe_same, person.namesakes, namesakeRow));
@@ -214,7 +221,6 @@ async function show() {
   for (const row of list.querySelectorAll("a")) row.ariaCurrent = row.item === current;
 }
 
-document.getElementById("totals").textContent = say("totals", biographies.length, people.length, index.ties);
 Object.assign(document.getElementById("unread"), { textContent: say("unread", index.errors.length), hidden: !index.errors.length });
 search.addEventListener("input", () => showList({ follow: true }));
 search.addEventListener("keydown", ({ key, isComposing }) => {

@@ -19,7 +19,7 @@ from typing import Any
 
 from bioner.archive import Archive, Entry
 from bioner.archive.sheets import replacing
-from bioner.display.article import article, facts, title
+from bioner.display.article import Article, facts, title
 from bioner.display.wording import Labels, asset, is_doubtful, labels_in, lifespan
 from bioner.fold import fold
 
@@ -53,7 +53,7 @@ def _bundles(archive: Archive) -> Iterator[list[Entry]]:
 
 
 def _record(entry: Entry, labels: Labels) -> dict[str, Any]:
-    return {"html": article(entry.biography, labels, entry.document), "ids": entry.ids}
+    return {"html": Article(entry.biography, labels, entry.document).html(), "ids": entry.ids}
 
 
 def _packed(name: str, data: object) -> str:
@@ -73,7 +73,6 @@ class _Index:
         self._ids: list[tuple[str, ...]] = []
         self._names: dict[str, set[str]] = defaultdict(set)
         self._doubted: set[str] = set()
-        self._ties = 0
 
     def add(self, entry: Entry) -> None:
         """Take in the next biography."""
@@ -84,7 +83,6 @@ class _Index:
         self._numbers[entry.document.id] = len(self._biographies)
         self._biographies.append((entry.document.id, title(biography), years, doubts, _key(names)))
         self._ids.append(entry.ids)
-        self._ties += len(biography.kinship)
         for id, person in zip(entry.ids, biography, strict=True):
             self._names[id].add(person.name)
             if is_doubtful(person):
@@ -110,7 +108,6 @@ class _Index:
         return {
             "labels": dict(self._labels),
             "bundleSize": _BUNDLE,
-            "ties": self._ties,
             "biographies": self._biographies,
             "people": people,
             "retired": dict(archive.retired()),
