@@ -2,5 +2,6 @@
 
 from bioner.archive.contents import Archive, Entry
 from bioner.archive.database import ArchiveError
+from bioner.archive.run import extract_archive
 
-__all__ = ["Archive", "ArchiveError", "Entry"]
+__all__ = ["Archive", "ArchiveError", "Entry", "extract_archive"]

@@ -10,8 +10,9 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
-from bioner.archive.corrections import Correction
+from bioner.archive.corrections import APPLIED, Correction
 from bioner.archive.database import ArchiveError, connect, explained, storable, unpack
+from bioner.archive.sheets import write_lines
 from bioner.archive.tables import TABLES
 from bioner.errors import InputError
 from bioner.link import Appearance, Identity, Pair
@@ -139,10 +140,18 @@ class Archive:
         for data, status in self._rows("SELECT data, status FROM corrections ORDER BY position"):
             yield Correction.from_dict(json.loads(data)), status
 
+    def count_unapplied(self) -> int:
+        """How many of the user's decisions do not hold now."""
+        return int(self._one("SELECT count(*) FROM corrections WHERE status != ?", APPLIED)[0])
+
     def subjects(self) -> list[str]:
         """The names of the biographies' subjects, as a list of known names for a second pass."""
         subjects = (entry.biography.subject for entry in self.entries())
         return list(dict.fromkeys(subject.name for subject in subjects if subject))
+
+    def write_subjects(self, path: str | PathLike[str]) -> None:
+        """Write `subjects` one a line, as `--names` reads them."""
+        write_lines(path, self.subjects())
 
     def tables(self) -> dict[str, pd.DataFrame]:
         """The same tables as the archive's CSV files."""

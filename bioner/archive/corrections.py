@@ -13,7 +13,8 @@ from bioner.archive.database import digest
 from bioner.relations import RELATIONS
 from bioner.types import Biography, Mention, Person, Tie
 
-Kind = Literal["person", "tie", "pair", "done"]
+Kind = Literal["person", "tie", "pair", "subject", "done"]
+APPLIED = "applied"  # the status of a decision that holds
 USER = "user"  # the `source` of a tie that a user confirmed, corrected or added
 
 
@@ -33,26 +34,22 @@ class Target:
 
 @dataclass(frozen=True, slots=True)
 class Correction:
-    """One decision.
+    """One decision; a later one with the same `key` replaces it.
 
     - person: the target's person is wrong, or is right and should read as `person`.
     - tie: `tie` (a tie's details) between the target's two people is right or wrong.
     - pair: the people of the two targets are one (right) or two.
+    - subject: the text is the life of the target's person, or of nobody.
     - done: the text has no people or ties but those decided right.
     """
 
+    key: str
     kind: Kind
     targets: tuple[Target, ...]
     right: bool = True
     person: Person | None = None
     tie: Mapping[str, Any] | None = None
     sampled: bool = False  # a done biography that was drawn at random
-
-    @property
-    def key(self) -> str:
-        """What the decision is about; a later one with the same key replaces it."""
-        about = [(target.text, [(p.name, _spans(p.mentions[:1])) for p in target.people]) for target in self.targets]
-        return digest(self.kind, sorted(about), self.tie and self.tie["relation"])
 
     def to_dict(self) -> dict[str, Any]:
         """The decision as plain JSON data."""
@@ -71,26 +68,25 @@ class Correction:
         names = [person.name for target in self.targets for person in target.people]
         if self.kind == "pair":
             return f"{names[0]} and {names[1]} are {'one person' if self.right else 'two people'}"
+        if self.kind == "subject":
+            return f"the subject is {names[0] if names else 'nobody'}"
         if self.tie:
             return f"{names[1]} is {'' if self.right else 'not '}the {self.tie['relation']} of {names[0]}"
         if self.person and self.person.name != names[0]:
             return f"{names[0]} is {self.person.name}"
-        return f"{names[0]} is {'right' if self.right else 'wrong'}" if names else "reviewed in full"
+        return f"{names[0]} is {'right' if self.right else 'wrong'}" if names else f"{'' if self.right else 'not '}done"
 
 
-def _spans(mentions: Iterable[Mention]) -> list[tuple[int, int]]:
-    return [(mention.start, mention.end) for mention in mentions]
-
-
-def _characters(mentions: Iterable[Mention]) -> set[int]:
+def characters(mentions: Iterable[Mention]) -> set[int]:
+    """The offsets that the mentions cover."""
     return {offset for mention in mentions for offset in range(mention.start, mention.end)}
 
 
 def locate(people: Sequence[Person], person: Person) -> int | None:
     """The index of whoever now stands where `person` was first mentioned."""
-    anchor = _characters(person.mentions[:1])
+    anchor = characters(person.mentions[:1])
     for index, other in enumerate(people):
-        if not anchor.isdisjoint(_characters(other.mentions)) if anchor else other.name == person.name:
+        if not anchor.isdisjoint(characters(other.mentions)) if anchor else other.name == person.name:
             return index
     return None
 
@@ -111,8 +107,8 @@ def _recast(biography: Biography, successors: Mapping[int, Person | None], *more
     )
 
 
-def _without(person: Person, characters: set[int]) -> Person:
-    kept = tuple(mention for mention in person.mentions if characters.isdisjoint(_characters([mention])))
+def _without(person: Person, taken: set[int]) -> Person:
+    kept = tuple(mention for mention in person.mentions if taken.isdisjoint(characters([mention])))
     return person if kept == person.mentions else replace(person, mentions=kept)
 
 
@@ -128,15 +124,16 @@ def _reject(biography: Biography, wrong: Person) -> Biography:
     return _recast(biography, {id(person): None for person in biography if is_wrong(person)})
 
 
-def _confirm(biography: Biography, old: Person, new: Person) -> Biography:
+def _confirm(biography: Biography, old: Person, new: Person, confirmed: Iterable[Person]) -> Biography:
     """Put `new` in, in place of everyone who is first mentioned on the same characters; others give those up."""
-    characters = _characters(old.mentions + new.mentions)
+    taken = characters(old.mentions + new.mentions)
+    anchors = {person.mentions[0] for person in confirmed if person.mentions}
     successors: dict[int, Person | None] = {}
     absorbed, mentions = [], set(new.mentions)
     for person in biography:
-        rest = _without(person, characters)
+        rest = _without(person, taken)
         namesake = person.name == old.name and (rest is not person or not person.mentions or not old.mentions)
-        if namesake or rest.mentions[:1] != person.mentions[:1]:
+        if (namesake or rest.mentions[:1] != person.mentions[:1]) and anchors.isdisjoint(rest.mentions):
             absorbed.append(person)
             mentions.update(rest.mentions)
         else:
@@ -149,29 +146,24 @@ def _restore(biography: Biography, people: Iterable[Person]) -> Biography:
     """Bring back those of `people` whom the model no longer finds."""
     for person in people:
         if locate(biography.people, person) is None:
-            biography = _recast(biography, {}, _without(person, _characters(m for p in biography for m in p.mentions)))
+            taken = characters(mention for other in biography for mention in other.mentions)
+            biography = _recast(biography, {}, _without(person, taken))
     return biography
 
 
-def kin_class(tie: Tie, person: Person) -> str:
+def _kin_class(tie: Tie, person: Person) -> str:
     """The tie's relation, without sex, as seen from `person`, who is one of its ends."""
     relation = RELATIONS[tie.relation]
     return relation.neutral if tie.person is person else relation.inverse
 
 
-def _decide_tie(biography: Biography, ends: Sequence[Person], details: Mapping[str, Any], right: bool) -> Biography:
-    if right:
-        biography = _restore(biography, ends)
-    first, second = (locate(biography.people, end) for end in ends)
-    if first is None or second is None or first == second:
-        return biography
-    decided = Tie(biography[first], relative=biography[second], **details, source=USER)
+def _decide_tie(biography: Biography, decided: Tie, right: bool) -> Biography:
     relation = RELATIONS[decided.relation]
 
     def gives_way(tie: Tie) -> bool:
         if {id(tie.person), id(tie.relative)} != {id(decided.person), id(decided.relative)}:
             return False
-        other = RELATIONS[kin_class(tie, decided.person)]
+        other = RELATIONS[_kin_class(tie, decided.person)]
         # A cousin may be a wife too, but not by the same words, and never a mother.
         rival = other.generation != relation.generation or (tie.start < decided.end and decided.start < tie.end)
         return other.neutral == relation.neutral or (right and rival and tie.source != USER)
@@ -191,17 +183,23 @@ def _close(biography: Biography, confirmed: Iterable[Person]) -> Biography:
 def correct(biography: Biography, decisions: Iterable[tuple[Correction, Target]]) -> Biography:
     """Apply the decisions about this text in the order in which they were made."""
     confirmed: list[Person] = []
+    done = False
     for correction, target in decisions:
-        if correction.kind == "done":
-            biography = _close(biography, confirmed) if correction.right else biography
-        elif correction.tie:
-            biography = _decide_tie(biography, target.people, correction.tie, correction.right)
-        elif correction.person:
-            biography = _confirm(biography, target.people[0], correction.person)
+        if correction.person:
+            biography = _confirm(biography, target.people[0], correction.person, confirmed)
         elif correction.right:
             biography = _restore(biography, target.people)
         elif correction.kind == "person":
             biography = _reject(biography, target.people[0])
         if correction.right:
             confirmed += [correction.person] if correction.person else target.people
-    return biography
+
+        places = [place for person in target.people if (place := locate(biography.people, person)) is not None]
+        if correction.tie and len(set(places)) == 2:
+            tie = Tie(biography[places[0]], relative=biography[places[1]], **correction.tie, source=USER)
+            biography = _decide_tie(biography, tie, correction.right)
+        elif correction.kind == "subject":
+            biography = replace(biography, subject=biography[places[0]] if places else None)
+        elif correction.kind == "done":
+            done = correction.right
+    return _close(biography, confirmed) if done else biography

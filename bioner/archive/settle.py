@@ -9,15 +9,13 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from bioner.archive.contents import Archive
-from bioner.archive.corrections import Correction, Target, correct, locate
+from bioner.archive.corrections import APPLIED, Correction, Target, correct, locate
 from bioner.archive.database import digest, pack, pack_biography, storable, unpack
 from bioner.archive.sheets import write_csv
-from bioner.archive.tables import TABLES, source
+from bioner.archive.tables import TABLES, first_span, source
 from bioner.link import Appearance, Linking, link
 from bioner.read import Document
 from bioner.types import Biography
-
-APPLIED = "applied"
 
 
 class _Corrector:
@@ -51,8 +49,9 @@ class _Corrector:
 
     def pairs(self, *, same: bool) -> list[tuple[Appearance, Appearance]]:
         """The appearances that the user joined, or kept apart."""
-        found = (self.appearances(c) for c in self.corrections if c.kind == "pair" and c.right == same)
-        return [(pair[0], pair[1]) for pair in found if len(set(pair)) == 2]
+        found = ((sorted(set(self.appearances(c))), c.right) for c in self.corrections if c.kind == "pair")
+        latest = {(pair[0], pair[1]): right for pair, right in found if len(pair) == 2}
+        return [pair for pair, right in latest.items() if right == same]
 
     def status(self, correction: Correction, linking: Linking) -> str:
         """Whether a decision holds now, and if not, why."""
@@ -61,7 +60,7 @@ class _Corrector:
                 return "the text has changed" if target.document in self._documents else "the document is gone"
         if correction.kind == "pair" and len(pair := self.appearances(correction)) == 2:
             joined = linking.id_of(*pair[0]) == linking.id_of(*pair[1])
-            return APPLIED if joined == correction.right else "other decisions contradict it"
+            return APPLIED if joined == correction.right else "another decision overrules it"
         return "one of the two was marked wrong" if correction.kind == "pair" and correction.right else APPLIED
 
 
@@ -77,8 +76,7 @@ def _enter(connection: sqlite3.Connection, corrected: dict[str, Biography]) -> I
         data = pack_biography(biography := corrected[document.id]) if document.id in corrected else None
         connection.execute("INSERT INTO entries (document, ids, data) VALUES (?, '[]', ?)", (key, data))
         for index, person in enumerate(biography):
-            span = (person.mentions[0].start, person.mentions[0].end) if person.mentions else (0, 0)
-            sighting = pack([person.name, *source(document, *span)])
+            sighting = pack([person.name, *source(document, *first_span(person))])
             connection.execute("INSERT INTO appearances VALUES (?, ?, NULL, ?)", (key, index, sighting))
         yield biography
 

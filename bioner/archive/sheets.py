@@ -31,7 +31,7 @@ class Table:
     columns: Sequence[str]
     rows: Iterable[Sequence[Cell]]
     widths: Mapping[str, int] = field(default_factory=dict)
-    choices: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    choices: Mapping[str, list[str] | str] = field(default_factory=dict)  # a short list, or a range of cells
     editable: Sequence[str] = ()
 
     @classmethod
@@ -63,6 +63,12 @@ def replacing(path: str | PathLike[str]) -> Iterator[Path]:
         partial.unlink(missing_ok=True)
 
 
+def write_lines(path: str | PathLike[str], lines: Iterable[str]) -> None:
+    """A UTF-8 text file."""
+    with replacing(path) as partial, partial.open("w", encoding="utf-8", errors="backslashreplace") as file:
+        file.writelines(f"{line}\n" for line in lines)
+
+
 def write_csv(path: str | PathLike[str], table: Table) -> None:
     """UTF-8 with the mark that Excel needs; an apostrophe goes before text that it would run as a formula."""
     with (
@@ -80,12 +86,16 @@ def write_csv(path: str | PathLike[str], table: Table) -> None:
 def write_xlsx(path: str | PathLike[str], tables: Mapping[str, Table | pd.DataFrame]) -> None:
     """One sheet a table; a table too long for Excel goes on in `name 2`, `name 3`…"""
     from xlsxwriter import Workbook
+    from xlsxwriter.exceptions import FileCreateError
 
     packed = BytesIO()
     with replacing(path) as partial:
-        with Workbook(packed, {"constant_memory": True}) as book:
-            for name, table in tables.items():
-                _write_table(book, name, table if isinstance(table, Table) else Table.from_frame(table))
+        try:
+            with Workbook(packed, {"constant_memory": True}) as book:
+                for name, table in tables.items():
+                    _write_table(book, name, table if isinstance(table, Table) else Table.from_frame(table))
+        except FileCreateError as error:  # wraps the OSError of one of its temporary files
+            raise error.args[0] from None
         partial.write_bytes(packed.getbuffer())
 
 
@@ -114,7 +124,7 @@ def _add_sheet(book: Any, name: str, table: Table) -> Any:
         colour = "#FFE699" if title in table.editable else "#E7E6E6"
         sheet.write_string(0, column, title, book.add_format({"bold": True, "bg_color": colour}))
         if title in table.choices:
-            menu = {"validate": "list", "source": list(table.choices[title]), "show_error": False}
+            menu = {"validate": "list", "source": table.choices[title], "show_error": False}
             sheet.data_validation(1, column, SHEET_ROWS, column, menu)
     sheet.freeze_panes(1, 0)
     sheet.autofilter(0, 0, SHEET_ROWS, len(table.columns) - 1)

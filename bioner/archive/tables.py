@@ -11,6 +11,7 @@ from bioner.archive.sheets import Cell, Table
 if TYPE_CHECKING:
     from bioner.archive.contents import Archive
     from bioner.read import Document
+    from bioner.types import Person
 
 Rows = Iterator[tuple[Cell, ...]]
 
@@ -21,6 +22,11 @@ def quote(text: str, start: int, end: int) -> str:
     """The span in 【】 among the words around it, on one line."""
     before, after = text[max(0, start - _CONTEXT) : start], text[end : end + _CONTEXT]
     return " ".join(f"{before}【{text[start:end]}】{after}".split()) if end > start else ""
+
+
+def first_span(person: Person) -> tuple[int, int]:
+    """Where a person is first mentioned; an empty span for a subject whom only a table's column names."""
+    return (person.mentions[0].start, person.mentions[0].end) if person.mentions else (0, 0)
 
 
 def source(document: Document, start: int, end: int) -> tuple[Cell, ...]:
@@ -49,8 +55,9 @@ def _aliases(archive: Archive) -> Rows:
     for entry in archive.entries():
         for id, person in zip(entry.ids, entry.biography, strict=True):
             for alias in person.aliases:
-                start = entry.document.text.find(alias.text, person.mentions[0].start if person.mentions else 0)
-                start = max(start, 0) or entry.document.text.find(alias.text)
+                text = entry.document.text
+                start = text.find(alias.text, first_span(person)[0])
+                start = start if start >= 0 else text.rfind(alias.text)
                 span = (start, start + len(alias.text)) if start >= 0 else (0, 0)
                 yield id, person.name, alias.text, alias.kind, *source(entry.document, *span)
 
