@@ -8,16 +8,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 from itertools import groupby, takewhile
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
+from bioner.archive import Archive
 from bioner.errors import InputError
 from bioner.fold import fold
 from bioner.link import Identity
 from bioner.relations import RELATIONS, Sex, inverse, with_sex
 from bioner.types import Biography, Person, Tie
-
-if TYPE_CHECKING:
-    from bioner.archive import Archive
 
 # A link goes up, down, to a sibling or by marriage: its code for a man, a woman, and either.
 _CODES = {"u": ("F", "M", "G-1"), "d": ("S", "D", "G+1"), "s": ("B", "Z", "K"), "m": ("H", "W", "A")}
@@ -207,7 +205,7 @@ class Family:
             people = [_identity(source, index) for index in range(len(source))]
             stated = [(str(a), str(b), tie, (source.id, None)) for a, b, tie in source.numbered_kinship()]
             self._ids.update((person, str(index)) for index, person in enumerate(source))
-        else:
+        elif isinstance(source, Archive):
             people = list(source.identities())
             stated = [
                 (entry.ids[a], entry.ids[b], tie, (entry.document.id, entry.document.page_at(tie.start)))
@@ -215,6 +213,8 @@ class Family:
                 for a, b, tie in entry.biography.numbered_kinship()
             ]
             self._ids.update(source.retired())
+        else:
+            raise TypeError(f"Expected a Biography or an Archive(folder), not {type(source).__name__}.")
         sexes = {id: sex for _, id, tie, _ in stated if (sex := RELATIONS[tie.relation].sex)}
         self.people = {one.id: one if one.sex else replace(one, sex=sexes.get(one.id)) for one in people}
         self.ties = tuple(_step(self.people[a], self.people[b], tie, *at) for a, b, tie, at in stated if a != b)
@@ -235,7 +235,7 @@ class Family:
         return found[0]
 
     def relatives(self, who: str | Person | Identity, *relations: str, within: int = 2) -> list[Kin]:
-        """Everyone at most `within` ties away, nearest first; or only the given relations, such as "child"."""
+        """Everyone at most `within` ties away, fewest first; or only the given relations, such as "child"."""
         if unknown := set(relations) - RELATIONS.keys():
             raise InputError(f"There is no relation {min(unknown)!r}. Choose from: {', '.join(RELATIONS)}.")
         found = map(Kin.of, takewhile(lambda path: len(path) <= within, self._paths(self.person(who))))
@@ -267,10 +267,12 @@ class Family:
         seen = {start.id}
         ends: dict[str, tuple[Step, ...]] = {start.id: ()}
         while ends:
-            paths = [(*path, step) for id, path in ends.items() for step in self._steps[id]]
-            ends = {}
-            for path in sorted((path for path in paths if path[-1].relative.id not in seen), key=_vagueness):
-                ends.setdefault(path[-1].relative.id, path)
+            rivals = defaultdict(list)
+            for id, path in ends.items():
+                for step in self._steps[id]:
+                    if step.relative.id not in seen:
+                        rivals[step.relative.id].append((*path, step))
+            ends = {id: min(paths, key=_vagueness) if paths[1:] else paths[0] for id, paths in rivals.items()}
             seen.update(ends)
             yield from ends.values()
 

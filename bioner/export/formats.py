@@ -9,6 +9,7 @@ from pathlib import Path
 from bioner.archive import Archive
 from bioner.archive.sheets import replacing, write_xlsx
 from bioner.archive.tables import TABLES
+from bioner.display import write_report
 from bioner.errors import InputError
 from bioner.export.gedcom import write_gedcom
 from bioner.export.graph import WINDOW, to_graph, write_graph
@@ -53,8 +54,6 @@ def export(
             case ".xml":
                 write_tei(source, path)
             case ".html":
-                from bioner.display import write_report
-
                 write_report(source, path, language=language)
             case _:
                 write_graph(to_graph(source, cooccurrence=cooccurrence, window=window), path)

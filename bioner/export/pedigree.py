@@ -13,8 +13,9 @@ from bioner.family import Family, Link, Step
 from bioner.link import Identity
 from bioner.relations import Sex
 
-# Up to a pair of siblings and down again, or a direct line; a marriage at either end. FBS is usd, WF is mu.
-_DRAWABLE = re.compile("m|m?(u*sd*|u+|d+)m?")
+# Up to a pair of siblings and down again, or a direct line, with marriages at the ends: FBS is usd, WF is mu.
+# Not FW, who may or may not be the mother.
+_DRAWABLE = re.compile("m?u*sd*m?|m?u*|d+m?")
 _LONGEST = 8  # links; 十五世祖 would be a column of placeholders
 _ADOPTION = ("*", "°")
 
@@ -105,22 +106,18 @@ class Pedigree:
         adopted = ways in ("u", "d") and qualifiers in _ADOPTION
         if not _DRAWABLE.fullmatch(ways) or len(ways) > _LONGEST or (qualifiers and not adopted):
             raise _NoPlaceError
-        if "d" in ways and "s" not in ways:  # only the way up is certain: a man has many sons, but one father
-            return self._place(step.back())
         person, relative = Member.of(step.person), Member.of(step.relative)
-        if ways == "m":
-            return self._marry(person, relative)
-        if ways == "u":
-            if relative not in self._parents.get(_Brood(person, adopted=True), ()):
-                self._add_parents(_Brood(person, adopted=True) if adopted else self._brood(person), [relative])
-            return None
-        if "s" in ways:
-            turn = ways.index("s")
-            far_side = step.back().links[: len(ways) - turn - 1]
-            return self._join(self._follow(person, step.links[:turn]), self._follow(relative, far_side))
-        if ways.endswith("m"):
-            raise _NoPlaceError  # a father's wife may or may not be the mother
-        return self._add_parents(self._birth_brood(self._follow(person, step.links[:-1])), [relative])
+        if "s" in ways:  # only the way up is certain, from either end: a man has many sons, but one father
+            near, far = step.links[: ways.index("s")], step.back().links[: ways[::-1].index("s")]
+            self._join(self._follow(person, near), self._follow(relative, far))
+        elif "d" in ways:
+            self._place(step.back())
+        elif ways == "m":
+            self._marry(person, relative)
+        elif ways != "u":
+            self._add_parents(self._birth_brood(self._follow(person, step.links[:-1])), [relative])
+        elif relative not in self._parents.get(_Brood(person, adopted=True), ()):
+            self._add_parents(_Brood(person, adopted=True) if adopted else self._brood(person), [relative])
 
     def _follow(self, member: Member, links: Sequence[Link]) -> Member:
         """Go along links to spouses and parents, making placeholders for those who are not in the tree."""
@@ -170,7 +167,8 @@ class Pedigree:
         """Make two people siblings."""
         if first == second:
             raise _NoPlaceError
-        brood, other = self._birth_brood(first), self._birth_brood(second)
+        # Ids are digests, so taking the lesser keeps the way to it short.
+        brood, other = sorted(map(self._birth_brood, (first, second)), key=str)
         if brood != other:
             self._siblings[other.child] = brood.child
             self._add_parents(brood, self._parents.get(other, ()))
@@ -203,7 +201,7 @@ class Pedigree:
         blended = {end.id for step in ties if _hints_at_another_home(step) for end in (step.person, step.relative)}
         for brood, parents in list(self._parents.items()):
             spouses = self._spouses.get(parents[0], ())
-            alone = len(parents) == len(spouses) == len(partners[parents[0]]) == 1
+            alone = len(parents) == len(spouses) == len(partners[parents[0]]) == 1 and spouses[0].named
             if alone and not brood.adopted and blended.isdisjoint((parents[0].id, spouses[0].id)):
                 with self._trial():
                     self._add_parents(brood, spouses)

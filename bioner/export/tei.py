@@ -12,6 +12,7 @@ from bioner.archive import Archive, Entry
 from bioner.archive.sheets import replacing
 from bioner.export.text import printable
 from bioner.link import Identity
+from bioner.relations import RELATIONS
 
 _TEI = "{http://www.tei-c.org/ns/1.0}"
 _XML = "{http://www.w3.org/XML/1998/namespace}"
@@ -57,8 +58,8 @@ def _add_header(root: Element, title: str) -> None:
     _add(_add(description, "titleStmt"), "title", title)
     _add(_add(description, "publicationStmt"), "p", "Unpublished. Names and ties were marked by bioner.")
     _add(_add(description, "sourceDesc"), "p", "Each biography names the file that it was read from.")
-    note = "The passive person has the active one as the relative that name says; subtype is the code for it in the"
-    _add(_add(header, "encodingDesc"), "p", f"{note} notation of the China Biographical Database.")
+    note = "In a relation, @active is the @name of @passive, and @subtype is the China Biographical Database code."
+    _add(_add(header, "encodingDesc"), "p", note)
 
 
 def _add_person(people: Element, one: Identity) -> None:
@@ -82,7 +83,7 @@ def _add_relations(relations: Element, entry: Entry, text_id: str) -> None:
             active=f"#person-{entry.ids[relative]}",
             passive=f"#person-{entry.ids[person]}",
             type="kinship",
-            subtype=tie.code,
+            subtype=tie.code or RELATIONS[tie.relation].code,
             cert=f"{tie.confidence:.3f}",
             source=f"#string-range({text_id},{tie.start},{tie.end - tie.start})" if tie.evidence else f"#{text_id}",
         )

@@ -105,6 +105,8 @@ def test_ways_to_name_a_person():
         family.relatives("陳氏")
     with pytest.raises(InputError, match="Nobody here is called 王五"):
         family.relatives("王五")
+    with pytest.raises(TypeError, match="Archive"):
+        Family("a/folder")
 
 
 def test_a_path_crosses_biographies_and_keeps_its_evidence(archive):

@@ -134,7 +134,7 @@ def test_text_stays_text_everywhere(life, archive_of, tmp_path, name):
     folder = archive_of(life(f"{name} son 林建國 S"))
     cell = openpyxl.load_workbook(*export(folder, tmp_path / "a.xlsx"))["kinship"]["B2"]
     assert (cell.value, cell.data_type) == (name, "s")
-    assert duckdb.read_parquet(str(export(folder, tmp_path / "a.parquet")[1])).fetchone()[1] == name
+    assert duckdb.read_parquet(str(export(folder, tmp_path / "a.parquet")[1])).fetchall()[0][1] == name
     for ending, read in GRAPHS.items():
         assert read(*export(folder, tmp_path / f"a{ending}"))[1][0][0]["label"] == name
     assert ElementTree.parse(*export(folder, tmp_path / "a.xml")).findtext(".//ab/persName", namespaces=TEI) == name

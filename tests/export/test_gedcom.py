@@ -57,6 +57,7 @@ def families(path):
         ("a aunt w FBW;a father f", "?+>f? ?+w> f+>a"),
         # Children join their parent's only marriage, unless anything hints at another.
         ("a wife w W;a son s S1;a daughter d D", "a+w>sd"),
+        ("a father_in_law f WF;a son s S", "a+>s a+?> f+>?"),
         ("a wife w W2;a son s S", "a+>s a+w>"),
         ("a wife w W;a wife v C;a son s S;a son t S;v son t S", "a+>s a+v>t a+w>"),
         ("a wife w W;a son s S;s mother w M^", "a+>s a+w>"),
