@@ -16,6 +16,8 @@ from bioner.read.volumes import cut_volume
 
 Record = dict[str, Any]
 
+FRAGMENTS = "gazetteer.dev"  # mostly pieces from the middle of a life, which have no opening to cut at
+
 
 def load(path: Path) -> list[Record]:
     """The records of a .jsonl or .jsonl.gz file."""
@@ -50,11 +52,12 @@ def main() -> None:
     paths = sorted((options.data / "biographies").glob(f"*.{options.split}.jsonl"))
     sets = {path.stem: load(path) for path in paths if not path.name.startswith("sentences")}
     everything = [life for lives in sets.values() for life in lives]
+    entire = [life for name, lives in sets.items() if name != FRAGMENTS for life in lives]
     sets["all, shuffled"] = random.Random(0).sample(everything, len(everything))
+    sets[f"all but {FRAGMENTS}, shuffled"] = random.Random(0).sample(entire, len(entire))
 
-    print(
-        "| lives | joined by | precision | recall | F1 | subjects right | cut when alone |\n|---|---|--:|--:|--:|--:|--:|"
-    )
+    print("| lives | joined by | precision | recall | F1 | subjects right | cut when alone |")
+    print("|---|---|--:|--:|--:|--:|--:|")
     for name, lives in sets.items():
         for joint, separator in (("line break", "\n"), ("blank line", "\n\n")):
             print(f"| {name} | {joint} | {score_joined(lives, separator)} | {count_cut(lives)} |")

@@ -23,11 +23,13 @@ _UNPUNCTUATED = 36  # a line this wide is prose even without a comma
 # Shapes that PDFs leave in place of the real characters: radicals (⽂ for 文) and upright punctuation.
 _CHARACTERS = (
     {chr(code): unicodedata.normalize("NFKC", chr(code)) for code in range(0x2F00, 0x2FD6)}
-    | dict(zip("⺠⻁⻄⻅⻆⻉⻋⻑⻒⻓⻔⻘⻙⻚⻛⻜⻝⻢⻣⻤⻥⻦⻧⻨⻩⻫⻬⻭⻮⻯⻰⻲⻳", "民虎西见角贝车長镸长门青韦页风飞食马骨鬼鱼鸟卤麦黄斉齐歯齿竜龙亀龟", strict=True))
-    | dict(zip("︐︑︒︓︔︕︖︵︶︹︺︻︼︽︾︿﹀﹁﹂﹃﹄︱", "，、。：；！？（）〔〕【】《》〈〉「」『』—", strict=True))
+    | dict(zip("⺠⻁⻄⻅⻆⻉⻋⻑⻓⻔⻘⻙⻚⻛⻜⻝", "民虎西见角贝车長长门青韦页风飞食", strict=True))
+    | dict(zip("⻢⻣⻤⻥⻦⻨⻩⻫⻬⻭⻮⻯⻰⻲⻳", "马骨鬼鱼鸟麦黄斉齐歯齿竜龙亀龟", strict=True))
+    | dict(zip("︐︑︒︓︔︕︖︵︶︹︺︻︼", "，、。：；！？（）〔〕【】", strict=True))
+    | dict(zip("︽︾︿﹀﹁﹂﹃﹄︱", "《》〈〉「」『』—", strict=True))
     | dict.fromkeys("\0\x1a\xad\u200b\u200e\u200f\u202a\u202c\u2060\ufeff", "")
     | {"\xa0": " "}
-)  # fmt: skip
+)
 _ODD = re.compile(f"[{''.join(_CHARACTERS)}]")
 _SPACED_TEXT = re.compile(rf"(?<!\S)(?:[{HAN}，、。；：（）「」] ){{7,}}\S")  # 林 文 德 ， 字 子 明 。
 _SPACED_HEADING = re.compile(  # 林 獻 堂, 林　森（1868-1943）

@@ -6,6 +6,7 @@ The parser calls a `_Flow` as it goes, so no tree is built.
 from __future__ import annotations
 
 import re
+from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from itertools import pairwise
 from typing import IO
@@ -16,15 +17,15 @@ from bioner.read.openings import is_name
 from bioner.read.streams import MAX_PROSE_BYTES, check_size, open_package
 
 _CHUNK = 1 << 16
-_SHORT_CELL = 30
+_SHORT = 30
 _NOTE_NUMBER = re.compile(r"[\[(]?\d{0,3}[\])]?")  # when raised; it would run into a year after it
 
 
-class _Flow:
+class _Flow(ABC):
     """Gathers the text of the elements that are neither skipped nor inside a skipped one."""
 
-    blocks: frozenset[str]
-    cells: frozenset[str]
+    blocks: re.Pattern[str]  # the tags that break a line
+    unseen: re.Pattern[str]
 
     def __init__(self) -> None:
         self.lines: list[str] = []
@@ -34,10 +35,10 @@ class _Flow:
 
     def start(self, tag: str, attributes: Mapping[str, str]) -> None:
         tag = _local(tag)
-        if self.skipping or self.skips(tag, attributes):
+        if self.skipping or self.unseen.fullmatch(tag) or self.hides(tag, attributes):
             self.skipping += 1
             return
-        if tag in self.blocks:
+        if self.blocks.fullmatch(tag):
             self.break_line()
         if tag == "tr":
             self.rows.append(len(self.lines))
@@ -48,12 +49,12 @@ class _Flow:
         if self.skipping:
             self.skipping -= 1
             return
-        if tag in self.blocks:
+        if self.blocks.fullmatch(tag):
             self.break_line()
-        if tag == "tr" and len(self.lines) > (first := self.rows.pop()) and len(self.lines) - first < _SHORT_CELL:
-            cells = self.lines[first:]
-            if all(len(cell) <= _SHORT_CELL for cell in cells):  # 父親 | 林阿水 stays on one line
-                self.lines[first:] = ["\t".join(cells)]
+        if tag == "tr":
+            first = self.rows.pop()
+            if 0 < len(self.lines) - first < _SHORT and all(len(cell) < _SHORT for cell in self.lines[first:]):
+                self.lines[first:] = ["\t".join(self.lines[first:])]  # 父親 | 林阿水 stays on one line
         self.leave(tag)
 
     def break_line(self) -> None:
@@ -68,14 +69,14 @@ class _Flow:
     def line(self) -> str:
         return "".join(self.pieces)
 
-    def skips(self, tag: str, attributes: Mapping[str, str]) -> bool:
-        raise NotImplementedError
+    def hides(self, tag: str, attributes: Mapping[str, str]) -> bool:
+        return False
 
-    def enter(self, tag: str, attributes: Mapping[str, str]) -> None:
-        raise NotImplementedError
+    @abstractmethod
+    def enter(self, tag: str, attributes: Mapping[str, str]) -> None: ...
 
-    def leave(self, tag: str) -> None:
-        raise NotImplementedError
+    @abstractmethod
+    def leave(self, tag: str) -> None: ...
 
 
 def _local(name: str) -> str:
@@ -85,54 +86,21 @@ def _local(name: str) -> str:
 class _Page(_Flow):
     """What a browser shows, less menus and notes' marks; only `<main>`, if there is one."""
 
-    blocks = frozenset(
-        [
-            "address",
-            "article",
-            "aside",
-            "blockquote",
-            "br",
-            "caption",
-            "center",
-            "dd",
-            "div",
-            "dt",
-            "figcaption",
-            "footer",
-            "h1",
-            "h2",
-            "h3",
-            "h4",
-            "h5",
-            "h6",
-            "header",
-            "hr",
-            "li",
-            "main",
-            "p",
-            "pre",
-            "section",
-            "table",
-            "td",
-            "th",
-            "tr",
-        ]
+    blocks = re.compile(
+        "address|article|aside|blockquote|br|caption|center|d[dt]|div|figcaption|h[1-6r]|header|li|main|p|pre|section"
+        "|table|t[dhr]"
     )
-    unseen = frozenset(
-        ["button", "footer", "nav", "noscript", "rp", "rt", "script", "select", "style", "svg", "template", "title"]
-    )
+    unseen = re.compile("button|footer|nav|noscript|r[pt]|script|select|style|svg|template|title")
     # MediaWiki's [編輯] links, [1] marks, contents and navigation boxes.
-    unseen_classes = frozenset(["catlinks", "footnote-ref", "mw-editsection", "navbox", "noprint", "reference", "toc"])
+    unseen_classes = frozenset(("catlinks", "mw-editsection", "navbox", "noprint", "reference", "toc"))
 
     def __init__(self) -> None:
         super().__init__()
         self.preformatted = self.raised = False
         self.main: list[int] = []
 
-    def skips(self, tag: str, attributes: Mapping[str, str]) -> bool:
-        if tag in self.unseen or not attributes or tag in ("html", "body"):
-            return tag in self.unseen
-        return (
+    def hides(self, tag: str, attributes: Mapping[str, str]) -> bool:
+        return tag not in ("html", "body") and (
             "hidden" in attributes
             or attributes.get("role") == "navigation"
             or "display:none" in attributes.get("style", "").replace(" ", "")
@@ -172,9 +140,9 @@ class _Page(_Flow):
 class _Word(_Flow):
     """The text of a Word part with tracked changes accepted, and without its table of contents."""
 
-    blocks = frozenset(("p", "br", "cr"))
+    blocks = re.compile("p|br|cr")
     # Old text, phonetic guides, and the copy of each text box that is kept for old versions of Word.
-    unseen = frozenset(("del", "moveFrom", "rt", "Fallback", "tabs", "pPrChange", "rPrChange"))
+    unseen = re.compile("del|moveFrom|[pr]PrChange|tabs|rt|Fallback")
     marks: Mapping[str, str] = {"tab": "\t", "noBreakHyphen": "-"}
 
     def __init__(self, notes: Mapping[str, str]) -> None:
@@ -183,9 +151,6 @@ class _Word(_Flow):
         self.cited: list[str] = []
         self.in_text = self.in_contents = self.raised = False
         self.note = ""
-
-    def skips(self, tag: str, attributes: Mapping[str, str]) -> bool:
-        return tag in self.unseen
 
     def enter(self, tag: str, attributes: Mapping[str, str]) -> None:
         self.in_text = tag == "t"

@@ -18,9 +18,8 @@ from bioner.read.openings import is_name
 from bioner.read.streams import MAX_PROSE_BYTES, check_size
 
 _NUMBER = r"(?:\d{1,4}|[〇○零一二三四五六七八九十百]{1,5}|[ivxlc]{1,6})"
-_PAGE_NUMBER = re.compile(
-    rf"(?i)\W*(?:第|頁|页|page|p\.)?\s*{_NUMBER}\s*[頁页]?(?:\W*(?:/|of|共)\s*\d+\s*[頁页]?)?\W*"  # - 12 -, 第3頁，共9頁
-)
+# - 12 -, 第3頁，共9頁
+_PAGE_NUMBER = re.compile(rf"(?i)\W*(?:第|頁|页|page|p\.)?\s*{_NUMBER}\s*[頁页]?(?:\W*(?:/|of|共)\s*\d+\s*[頁页]?)?\W*")
 _SENTENCE = re.compile("[，。]")
 _UNREADABLE = re.compile("[\0-\x08\x0e-\x1f\x80-\x9f\ue000-\uf8ff\ufffd]")
 _NOTE = re.compile(r"\s*[\[註注]?\s*[\d①-⑳*]")

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 _SEPARATORS = "\t,;|"
+_ABSENT = "\0"
 _ONE_COLUMN = "\x1f"  # a separator that no text has
 
 
@@ -46,12 +47,12 @@ def _regularity(sample: list[str], separator: str) -> float:
     if separator == _ONE_COLUMN:
         return 0.1
     rows = [cells for cells in csv.reader(sample, delimiter=separator, skipinitialspace=True) if cells]
-    # A comma in one column of prose cuts it too, but leaves no first cell as short as a header's.
-    if not any(len(cells) > 1 and "。" not in "".join(cells) for cells in rows) and separator != "\t":
-        if (rows and len(rows[0]) == 1) or len({len(cells) for cells in rows}) > 1:
-            return 0
-    widths = Counter(len(cells) for cells in rows if len(cells) > 1)
-    return max(widths.values(), default=0) / max(len(rows), 1)
+    widths = Counter(map(len, rows))
+    # Commas in a single column of prose cut it too, but unevenly, and leave no row as bare as a header.
+    headed = any(len(cells) > 1 and "。" not in "".join(cells) for cells in rows)
+    if separator != "\t" and not headed and len(widths) > 1:
+        return 0
+    return max((count for width, count in widths.items() if width > 1), default=0) / max(len(rows), 1)
 
 
 def excel_records(stream: IO[bytes], text_column: str | None) -> Iterator[Record]:
@@ -89,8 +90,11 @@ def jsonl_records(lines: Iterator[str], text_column: str | None) -> Iterator[Rec
     objects = ((number, _object(line, number)) for number, line in enumerate(lines, 1) if line.strip("\x1a \t\n"))
     sample = list(islice(objects, SAMPLE_ROWS))
     header = list(dict.fromkeys(key for _, fields in sample for key in fields))
-    rows = ((number, [_text(fields.get(key)) for key in header]) for number, fields in chain(sample, objects))
-    return records(rows, text_column, header)
+    rows = ((number, [_text(fields.get(key, _ABSENT)) for key in header]) for number, fields in chain(sample, objects))
+    for record in records(rows, text_column, header):
+        if record.text == _ABSENT:
+            raise InputError(f"Line {record.row} lacks the key under which the other lines have their text. Add it.")
+        yield record._replace(key=record.key.strip(_ABSENT))
 
 
 def _object(line: str, number: int) -> dict[str, Any]:

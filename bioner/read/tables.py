@@ -57,7 +57,7 @@ def records(rows: Iterable[Row], text_column: str | None, header: Sequence[str] 
         if header and any(map(_HAN.search, cells[len(header) :])) and column == len(header) - 1:
             raise InputError(f"Row {number} has more cells than the header. Name every column, and quote the text.")
         if (text := _cell(cells, column)) and cells != header:
-            name = "".join(_cell(cells, subject).split())
+            name = "".join(_cell(cells, subject).split()).strip("\0")
             yield Record(number, text, _cell(cells, key), name if _NAME.fullmatch(name) else None)
 
 

@@ -28,13 +28,14 @@ _CUT = 3  # the weight at which a volume is cut
 _DOUBT, _PROOF = 4, 3  # a text is a volume if its cuts together weigh this much more than doubtful ones
 _CLOSED = 5  # for following the verse that ends an epitaph
 _LAYOUT = 3  # for standing, or not, as this volume's lives do: after a blank line, or under a heading
-_BEHIND, _AHEAD = 5000, 600
-_SECTION = re.compile(
-    r"第.{1,4}[章节篇卷编]|卷.{1,4}$|.{0,12}(?:篇|列传.{0,4}|人物志?|[族宗家支]谱.{0,8})$|[-=*_#~]{3}"
-)  # 第二章　政治
+_BEHIND, _AHEAD = 5000, 600  # how far around a paragraph names are looked for
+
+# These patterns read folded text.
+# 第二章　政治
+_SECTION = re.compile(r"第.{1,4}[章节篇卷编]|卷.{1,4}$|.{0,12}(?:篇|列传.{0,4}|人物志?|[族宗家支]谱.{0,8})$|[-=*_]{3}")
 _KIN = re.compile("[子男女弟兄孙妻父母夫配娶]")
-_VERSE = re.compile("(?:铭之?|铭.{0,8}[词辞]|系)[曰云][：，。]\\s*\\S")
-_PROSE = re.compile(r"(?![（「])(?=.{50})(?!.{0,30}兮)(?!(?:.{3,4}[，。？！；]){3}|(?:.{7}[，。]){2})")
+_VERSE = re.compile(r"(?:铭之?|铭.{0,8}[词辞]|系)[曰云][：，。]\s*\S")  # 銘曰：
+_NOT_VERSE = re.compile(r"(?![（「])(?=.{50})(?!.{0,30}兮)(?!(?:.{3,4}[，。？！；]){3}|(?:.{7}[，。]){2})")
 _NAMELESS = ("word", "phrase", "woman", "title", "taboo", "notice", "relative", "generation")
 _MORE_THAN_A_NAME = re.compile("[妻妾妇讳名谱]|^.女|氏.|皇后|宗室")  # 義妾張氏, 孟子名軻
 
@@ -112,7 +113,7 @@ def _cuts(key: str, paragraphs: Sequence[_Paragraph], marked: set[int]) -> dict[
 def _is_closed(key: str, paragraph: _Paragraph, start: int) -> bool:
     """Whether an epitaph's closing verse has ended, and prose begins again."""
     verse = _VERSE.search(key, max(start, paragraph.start - _AHEAD), paragraph.start)
-    return bool(verse and _PROSE.match(key, paragraph.start, paragraph.end))
+    return bool(verse and _NOT_VERSE.match(key, paragraph.start, paragraph.end))
 
 
 def _called(key: str, paragraph: _Paragraph) -> str:
