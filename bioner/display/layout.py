@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from itertools import accumulate, pairwise
-from statistics import fmean
 
 from bioner.display.chart import Bar, Block, Box, Chart, Route
 
@@ -15,7 +14,7 @@ _SPACE = 14  # between blocks
 _COUPLE_SPACE = 26  # between the boxes of a block
 _STEM = 15  # from a row to its nearest bar
 _LANE = 9  # between bars, and between lines that meet one side of a box
-_ROUNDS = 3
+_ROUNDS = 2
 
 
 def arrange(chart: Chart) -> tuple[float, float]:
@@ -89,9 +88,13 @@ def _strength(bar: Bar) -> float:
 
 def _strongest(pulls: Iterable[tuple[Bar, float]]) -> tuple[float, float]:
     """The mean distance of the strongest pulls on a block, and their strength; with none, it would rather stay."""
-    weighed = [(distance, _strength(bar)) for bar, distance in pulls] or [(0, 1e-8)]
-    strongest = max(strength for _, strength in weighed)
-    return fmean(distance for distance, strength in weighed if strength == strongest), strongest
+    strongest, distances = 1e-8, [0.0]
+    for bar, distance in pulls:
+        if (strength := _strength(bar)) > strongest:
+            strongest, distances = strength, [distance]
+        elif strength == strongest:
+            distances.append(distance)
+    return sum(distances) / len(distances), strongest
 
 
 def _pull_from_above(block: Block) -> tuple[float, float]:

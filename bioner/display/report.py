@@ -59,7 +59,7 @@ def _record(entry: Entry, labels: Labels) -> dict[str, Any]:
 def _packed(name: str, data: object) -> str:
     """An inert element that holds the data as JSON, gzipped, in Base64; no text can break out of that."""
     raw = json.dumps(data, ensure_ascii=False, separators=(",", ":")).encode("utf-8", "replace")
-    packed = b64encode(gzip.compress(raw, compresslevel=6, mtime=0)).decode()
+    packed = b64encode(gzip.compress(raw, compresslevel=4, mtime=0)).decode()
     return f'<script type="application/gzip" id="{name}">{packed}</script>\n'
 
 

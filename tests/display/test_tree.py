@@ -87,7 +87,7 @@ def test_adoption_is_not_drawn_as_birth(life):
 
 def test_a_caption_says_whose_relative_someone_is(life):
     boxes, _ = only_tree(life("", "我 子 媳", "我 son 子 S1", "子 wife 媳?"), "en")
-    assert [box.caption for box in boxes.values()] == ["subject", "eldest son", "子’s wife ?"]
+    assert [box.caption for box in boxes.values()] == ["subject", "eldest son", "子's wife ?"]
 
 
 def test_each_family_has_a_tree_and_the_subjects_comes_first(life):
