@@ -56,8 +56,8 @@ class Lexicon(Mapping[str, Row]):
     def __len__(self) -> int:
         return len(self._columns)
 
-    def __hash__(self) -> int:
-        return hash(len(self.rows))
+    # By identity, so that what is compiled from a lexicon can be cached at no cost.
+    __eq__, __hash__ = object.__eq__, object.__hash__
 
     def __repr__(self) -> str:
         return f"<Lexicon of {len(self)} words>"
@@ -135,3 +135,8 @@ class Lexicons:
         if len(japanese) > len(chinese) and len(key) - len(chinese) > 2:
             return japanese
         return chinese
+
+    def frequency(self, surname: str) -> int:
+        """Bearers per million of a folded Chinese surname; one that a user added without a figure counts as common."""
+        columns = self.surnames.get(surname, ("0",))
+        return int(columns[0]) if columns else 1000

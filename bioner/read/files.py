@@ -121,6 +121,8 @@ def _naming(path: StrPath) -> Iterator[None]:
         yield
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
+    except MemoryError:
+        raise InputError(f"{path}: There is not enough memory to read the file. Split it.") from None
     except OSError as error:
         raise InputError(f"{path}: The file cannot be read: {error.strerror or error}.") from None
     # What zipfile, the XML parsers and openpyxl raise on the parts of a broken package.

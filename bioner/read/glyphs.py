@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import math
+import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from itertools import pairwise
@@ -15,8 +16,9 @@ from bioner.read.lines import clean
 
 _Place = tuple[float, float, float, float]  # left, right, bottom, top
 
+RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 _FIRST_WIDE = "\u2e80"
-_RAISED = 0.85  # the most that a note's number measures, of the type beside it
+_SMALLER = 0.85  # the most that a note's number measures, of the type beside it
 _EDGE = 0.09  # the share of the page, at its head and foot, where running heads are
 
 
@@ -43,7 +45,7 @@ class Run:
 def page_runs(page: Any, number: int) -> list[Run]:
     """The lines of a pypdfium2 page, in the order in which they are drawn."""
     with closing(page.get_textpage()) as text:
-        characters = list(_characters(text))
+        characters = _characters(text)
     steps = Counter(_direction(before, after) for (_, before), (_, after) in pairwise(characters))
     direction = max(("right", "down", "up", "left"), key=lambda way: steps[way])
     glyphs = [(character, _turned(place, direction)) for character, place in characters]
@@ -58,28 +60,35 @@ def page_runs(page: Any, number: int) -> list[Run]:
     return [run for run in runs if run.text]
 
 
-def _characters(text: Any) -> Iterator[tuple[str, _Place]]:
-    """Each drawn character and its place, but for the raised numbers of notes: 林文德¹²."""
+def _characters(text: Any) -> list[tuple[str, _Place]]:
+    """Each drawn character and its place. The number of a note comes in `RAISED` digits: 林文德¹²."""
     from pypdfium2 import raw
 
     handle, rectangle, matrix = text.raw, raw.FS_RECTF(), raw.FS_MATRIX()
-
-    def size(index: int) -> float:
-        raw.FPDFText_GetMatrix(handle, index, matrix)
-        return float(raw.FPDFText_GetFontSize(handle, index)) * math.hypot(matrix.a, matrix.b)
-
-    last, floor = 0, math.inf
+    indexes, characters, places = [], [], []
     for index in range(text.count_chars()):
         character = chr(min(raw.FPDFText_GetUnicode(handle, index), 0x10FFFF))
-        if character.isspace() and (character in "\r\n" or raw.FPDFText_IsGenerated(handle, index)):
-            continue
-        raw.FPDFText_GetLooseCharBox(handle, index, rectangle)
-        if character.isdigit() and rectangle.bottom > floor:
-            beside = size(last)
-            if 0.15 * beside < rectangle.bottom - floor < beside and size(index) < _RAISED * beside:
-                continue
-        last, floor = index, rectangle.bottom
-        yield character.replace("\2", "-"), (rectangle.left, rectangle.right, floor, rectangle.top)
+        if not (character.isspace() and (character in "\r\n" or raw.FPDFText_IsGenerated(handle, index))):
+            raw.FPDFText_GetLooseCharBox(handle, index, rectangle)
+            indexes.append(index)
+            characters.append("-" if character == "\2" else character)  # PDFium's mark for a hyphen that ends a line
+            places.append((rectangle.left, rectangle.right, rectangle.bottom, rectangle.top))
+
+    def size(at: int) -> float:
+        raw.FPDFText_GetMatrix(handle, indexes[at], matrix)
+        return float(raw.FPDFText_GetFontSize(handle, indexes[at])) * math.hypot(matrix.a, matrix.b)
+
+    def is_raised(at: int, beside: int) -> bool:
+        rise = (places[at][2] - places[beside][2]) / (size(beside) or 1)
+        return 0.15 < rise < 0.7 and size(at) < _SMALLER * size(beside)
+
+    for digits in re.finditer("[0-9]+", "".join(characters)):
+        start, end = digits.span()
+        # A number may follow a note's: ¹²1899年.
+        end = next((at for at in range(start + 1, min(start + 4, end)) if size(at) != size(start)), end)
+        if end - start < 4 and any(is_raised(start, at) for at in (start - 1, end) if 0 <= at < len(places)):
+            characters[start:end] = (RAISED[int(digit)] for digit in characters[start:end])
+    return list(zip(characters, places, strict=True))
 
 
 def _direction(before: _Place, after: _Place) -> str:

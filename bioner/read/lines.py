@@ -10,10 +10,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from bioner.errors import InputError
 from bioner.fold import HAN
 from bioner.read.openings import NUMBERING, opens_life
-from bioner.read.streams import MAX_LINES
+from bioner.read.streams import MAX_LINES, check_lines
 
 # Widths are in columns, two to a Chinese character.
 _SLACK = 3  # a full line may stop this far from the margin, since a comma never starts a line
@@ -30,6 +29,7 @@ _CHARACTERS = (
     | dict.fromkeys("\0\x1a\xad\u200b\u200e\u200f\u202a\u202c\u2060\ufeff", "")
     | {"\xa0": " "}
 )
+_BREAK = re.compile("\r\n|[\n\v\f\r\x85\u2028\u2029]")
 _ODD = re.compile(f"[{''.join(_CHARACTERS)}]")
 _SPACED_TEXT = re.compile(rf"(?<!\S)(?:[{HAN}，、。；：（）「」] ){{7,}}\S")  # 林 文 德 ， 字 子 明 。
 _SPACED_HEADING = re.compile(  # 林 獻 堂, 林　森（1868-1943）
@@ -65,9 +65,9 @@ def clean(text: str) -> str:
 
 def split_lines(text: str) -> list[Line]:
     """The lines of a plain text."""
-    if text.count("\n") > MAX_LINES:
-        raise InputError(f"The text is over the limit of {MAX_LINES:,} lines. Split the file.")
-    return [Line(line, indented=line[:1].isspace()) for line in map(clean, text.splitlines())]
+    lines = _BREAK.split(text, maxsplit=MAX_LINES)
+    check_lines(len(lines))
+    return [Line(line, indented=line[:1].isspace()) for line in map(clean, lines)]
 
 
 def unwrap(lines: Sequence[Line]) -> tuple[str, tuple[tuple[int, int], ...]]:

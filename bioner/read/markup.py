@@ -14,7 +14,7 @@ from typing import IO
 from bioner.errors import InputError
 from bioner.read.lines import glue
 from bioner.read.openings import is_name
-from bioner.read.streams import MAX_PROSE_BYTES, check_size, open_package
+from bioner.read.streams import MAX_PROSE_BYTES, check_lines, check_size, open_package
 
 _CHUNK = 1 << 16
 _SHORT = 30
@@ -60,6 +60,7 @@ class _Flow(ABC):
     def break_line(self) -> None:
         if (line := self.line()).strip():
             self.lines.append(line)
+            check_lines(len(self.lines))
         self.pieces.clear()
 
     def close(self) -> str:
@@ -103,6 +104,7 @@ class _Page(_Flow):
         return tag not in ("html", "body") and (
             "hidden" in attributes
             or attributes.get("role") == "navigation"
+            or attributes.get("title") in ("header", "footer")  # LibreOffice's running heads
             or "display:none" in attributes.get("style", "").replace(" ", "")
             or not self.unseen_classes.isdisjoint(attributes.get("class", "").split())
         )

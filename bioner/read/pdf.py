@@ -10,9 +10,10 @@ from itertools import groupby
 from operator import attrgetter
 from statistics import median
 from typing import IO
+from unicodedata import normalize
 
 from bioner.errors import InputError
-from bioner.read.glyphs import Box, Run, page_runs
+from bioner.read.glyphs import RAISED, Box, Run, page_runs
 from bioner.read.lines import Line
 from bioner.read.openings import is_name
 from bioner.read.streams import MAX_PROSE_BYTES, check_size
@@ -22,7 +23,8 @@ _NUMBER = r"(?:\d{1,4}|[〇○零一二三四五六七八九十百]{1,5}|[ivxlc]
 _PAGE_NUMBER = re.compile(rf"(?i)\W*(?:第|頁|页|page|p\.)?\s*{_NUMBER}\s*[頁页]?(?:\W*(?:/|of|共)\s*\d+\s*[頁页]?)?\W*")
 _SENTENCE = re.compile("[，。]")
 _UNREADABLE = re.compile("[\0-\x08\x0e-\x1f\x80-\x9f\ue000-\uf8ff\ufffd]")
-_NOTE = re.compile(r"\s*[\[註注]?\s*[\d①-⑳*]")
+_MARK = re.compile(f"[{RAISED}]+")
+_NOTE = re.compile(rf"[\[註注]? ?([{RAISED}]+|\d{{1,3}}(?![\d年月日])|[①-⑳*])")
 _SMALL = 0.9  # of the body's size: notes and running heads
 
 
@@ -48,7 +50,7 @@ def pdf_lines(stream: IO[bytes]) -> list[Line]:
         raise InputError("The file is damaged, or is not a PDF. Get or save it again.") from None
     body = _without_furniture(runs)
     _check_text(body, pictured)
-    return _lines(_notes_after_sentences(body))
+    return _lines(_notes_after_paragraphs(body))
 
 
 def _check_text(body: Sequence[Run], pictured: set[int]) -> None:
@@ -101,23 +103,36 @@ def _page_offsets(run: Run) -> set[int]:
     return {int(number) - run.page for number in re.findall(r"^\d{1,4}(?=\s)|(?<=\s)\d{1,4}$", run.text)}
 
 
-def _notes_after_sentences(runs: list[Run]) -> list[Run]:
-    """Hold a page's footnotes until the sentence that they interrupt has ended."""
+def _notes_after_paragraphs(runs: list[Run]) -> list[Run]:
+    """Move each footnote, which may interrupt a name or another life, to the end of the paragraph that cites it."""
     size = median(run.size for run in runs)
     ordered: list[Run] = []
     held: list[Run] = []
-    for _, group in groupby(runs, attrgetter("page")):
-        page = list(group)
-        foot = max((index + 1 for index, run in enumerate(page) if run.size >= _SMALL * size), default=len(page))
-        if foot < len(page) and not _NOTE.match(page[foot].text):
-            foot = len(page)
-        for index, run in enumerate(page[:foot], 1):
+    for _, page in groupby(runs, attrgetter("page")):
+        body, notes = _footnotes(list(page), size)
+        widest = max(run.box.end - run.box.start for run in body)
+        for run in body:
             ordered.append(run)
-            held += page[foot:] if index == foot else ()
-            if run.text.endswith("。"):
+            for label in list(notes) if run is body[-1] else _MARK.findall(run.text):
+                held += notes.pop(normalize("NFKC", label), ())
+            if run.text.rstrip(RAISED).endswith("。") and run.box.end - run.box.start < widest - 2.5 * size:
                 ordered += held
                 held = []
     return ordered + held
+
+
+def _footnotes(page: list[Run], size: float) -> tuple[list[Run], dict[str, list[Run]]]:
+    """A page's body, and the numbered notes in small type below it."""
+    foot = max((index for index, run in enumerate(page, 1) if run.size >= _SMALL * size), default=len(page))
+    notes: dict[str, list[Run]] = defaultdict(list)
+    label = None
+    for run in page[foot:]:
+        if numbered := _NOTE.match(run.text):
+            label = normalize("NFKC", numbered[1])
+        if label is None:
+            return page, {}
+        notes[label].append(run)
+    return page[:foot], notes
 
 
 def _lines(runs: list[Run]) -> list[Line]:
@@ -129,5 +144,5 @@ def _lines(runs: list[Run]) -> list[Line]:
         edge = min(other.box.start for other in neighbours if run.box.start - other.box.start < 4.5 * size)
         note = run.size < _SMALL * size and _NOTE.match(run.text) is not None
         indented = run.box.start - edge > 0.8 * size or note
-        lines.append(Line(run.text, run.page, 2 * (run.box.end - edge) / size, indented))
+        lines.append(Line(_MARK.sub("", run.text).strip(), run.page, 2 * (run.box.end - edge) / size, indented))
     return lines

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 _SEPARATORS = "\t,;|"
+_EXCEL_ROWS = 1 << 20
 _ABSENT = "\0"
 _ONE_COLUMN = "\x1f"  # a separator that no text has
 
@@ -32,12 +33,17 @@ def csv_records(lines: Iterator[str], text_column: str | None) -> Iterator[Recor
         separator, sample = declared[1], sample[1:]
     else:
         separator = max(_ONE_COLUMN + _SEPARATORS, key=lambda separator: _regularity(sample, separator))
-    reader = csv.reader(chain(sample, lines), delimiter=separator, skipinitialspace=True, strict=True)
+    yield from records(_csv_rows(chain(sample, lines), separator), text_column)
+
+
+def _csv_rows(lines: Iterator[str], separator: str) -> Iterator[Row]:
+    number = 0
     try:
-        yield from records(enumerate(reader, 1), text_column)
+        for number, cells in enumerate(csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True), 1):
+            yield number, cells
     except csv.Error:
         raise InputError(
-            f'A quotation mark (") in or before line {reader.line_num} is not closed or not doubled. '
+            f'A quotation mark (") in row {number + 1} is not closed or not doubled. '
             "Mend it, or save the table again from a spreadsheet."
         ) from None
 
@@ -82,6 +88,8 @@ def _sheet_rows(sheet: Any) -> Iterator[Row]:
 
     sheet.reset_dimensions()  # some programs declare a single cell, and others the whole grid
     for number, values in enumerate(sheet.iter_rows(values_only=True), 1):
+        if number > _EXCEL_ROWS:
+            raise InputError(f"Sheet {sheet.title!r} has more rows than Excel allows. Open it and save it again.")
         yield number, [unescape(_text(value)) if value is not None else "" for value in values]
 
 

@@ -36,6 +36,12 @@ def check_size(size: int, limit: int, what: str = "The file") -> None:
         raise InputError(f"{what} is {size / MB:,.1f} MB, over the limit of {limit // MB:,} MB. Split the file.")
 
 
+def check_lines(count: int) -> None:
+    """Refuse a text of `count` lines if they are too many."""
+    if count > MAX_LINES:
+        raise InputError(f"The text is over the limit of {MAX_LINES:,} lines. Split the file.")
+
+
 def decode_lines(stream: IO[bytes], encoding: str | None) -> Iterator[str]:
     """The lines of a text file, ending in a plain line feed whichever system saved them."""
     try:

@@ -1,0 +1,79 @@
+"""A trained model is a folder: a JSON manifest and ONNX networks. Loading one never runs code from it."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+from collections.abc import Callable
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bioner.errors import InputError
+
+FORMAT_VERSION = 1
+MANIFEST = "manifest.json"
+BUNDLED = Path(__file__).parent / "models"
+
+Ints = NDArray[np.integer[Any]]
+Floats = NDArray[np.floating[Any]]
+# Feature ids, of shape (rows, characters, columns), to log-probabilities.
+Network = Callable[[Ints], Floats]
+
+
+@dataclass(frozen=True)
+class ModelFolder:
+    """An opened model folder."""
+
+    path: Path
+    manifest: dict[str, Any]
+
+    @classmethod
+    def open(cls, folder: str | PathLike[str], kind: str | None = None) -> ModelFolder:
+        """Read the manifest, and check that this release can run it and that the model is of the `kind` wanted."""
+        path = Path(folder)
+        try:
+            manifest = json.loads((path / MANIFEST).read_bytes())
+            found, version = manifest["kind"], int(manifest["format_version"])
+        except (OSError, ValueError, KeyError, TypeError) as error:
+            raise InputError(
+                f"{path} is not a model: it has no readable {MANIFEST}. Name a folder that `bioner train` wrote."
+            ) from error
+        if version > FORMAT_VERSION:
+            raise InputError(f"{path} has model format {version}; this release reads {FORMAT_VERSION}. Upgrade bioner.")
+        if kind not in (None, found):
+            raise InputError(f"{path} holds a {found} model, but a {kind} model is needed here.")
+        return cls(path, manifest)
+
+    @classmethod
+    def create(cls, folder: str | PathLike[str], kind: str, **details: Any) -> ModelFolder:
+        """Write a manifest, making the folder if need be."""
+        path = Path(folder)
+        path.mkdir(parents=True, exist_ok=True)
+        manifest = {"kind": kind, "format_version": FORMAT_VERSION, **details}
+        (path / MANIFEST).write_text(json.dumps(manifest, indent=1) + "\n", "utf-8")
+        return cls(path, manifest)
+
+    def network(self, name: str) -> Network:
+        """Load `name`.onnx, to run on one thread."""
+        import onnxruntime
+
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1
+        file = self.path / f"{name}.onnx"
+        try:
+            session = onnxruntime.InferenceSession(file.read_bytes(), options, providers=["CPUExecutionProvider"])
+        except Exception as error:  # onnxruntime's errors have no common base
+            raise InputError(f"{file} is missing or damaged. Copy or train the model again.") from error
+        return lambda ids: session.run(None, {"ids": ids.astype(np.int64, copy=False)})[0]
+
+    def digest(self) -> str:
+        """A hash of the files in the folder."""
+        digest = hashlib.sha256()
+        for file in sorted(file for file in self.path.iterdir() if file.is_file()):
+            digest.update(file.read_bytes())
+        return digest.hexdigest()

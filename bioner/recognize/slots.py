@@ -1,0 +1,37 @@
+"""Names known by where they stand: 父諱文炳，娶陳氏。"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from bioner.cues.kin import kin_terms
+from bioner.cues.patterns import pattern
+from bioner.fold import HAN, fold
+from bioner.lexicon import Lexicons
+from bioner.types import Span
+
+_NOT_IN_NAMES = "的了是為於在也者皆均早卒歿亡與及等不無其所以之年歲人"
+_SLOT = pattern(
+    r"""(?:[諱名曰為是：]|，?(?:依序|分別)[為是])?
+    (?: (?<name>{han}{1,2}氏) | (?<name>{letter}{1,4}) (?:、(?<name>{letter}{1,4})(?={end}))* (?={end}|先生|女士) )""",
+    letter=f"(?![{_NOT_IN_NAMES}])[{HAN}]",
+)
+_OPENING = pattern(r"(?:^|(?<=\n))\ *(?<name>{han}{2,4}) (?=（|，[字號])")  # 林文德（1901-1975）
+_TERM_OPENS = pattern("(?r){edge}|[其之的]")
+
+
+class SlotRecognizer:
+    """Proposes what fills the name slot of a kin formula, or opens a life."""
+
+    def __init__(self, lexicons: Lexicons | None = None) -> None:
+        self._terms = kin_terms((lexicons or Lexicons()).kin_terms)
+
+    def __call__(self, text: str) -> list[Span]:
+        """The spans in order."""
+        return sorted(Span(start, end, confidence=0.6, source="grammar") for start, end in self._slots(fold(text)))
+
+    def _slots(self, key: str) -> Iterator[tuple[int, int]]:
+        yield from (found.span("name") for found in _OPENING.finditer(key))
+        for term in self._terms.find(key):
+            if _TERM_OPENS.match(key, max(0, term.start - 1), term.start) and (found := _SLOT.match(key, term.end)):
+                yield from found.spans("name")

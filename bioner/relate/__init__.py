@@ -1,0 +1,15 @@
+"""Relaters find the ties between people. Any function from a biography to ties between its people is one."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Protocol
+
+from bioner.types import Biography, Tie
+
+
+class Relater(Protocol):
+    """Proposes ties."""
+
+    def __call__(self, biography: Biography, /) -> Iterable[Tie]:
+        """Ties between the people of a biography that has its people and subject, and nothing else yet."""

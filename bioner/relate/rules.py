@@ -1,0 +1,79 @@
+"""The kinship grammar's patterns, over a skeleton, and how far each rule is trusted."""
+
+from __future__ import annotations
+
+from bioner.cues.patterns import pattern
+
+# The share of each rule's ties that are right in the labelled training biographies, roughly.
+TRUST = {
+    "slot": 0.95,  # 父林阿水
+    "owned slot": 0.97,  # 劉阿秀之女劉淡梅
+    "described": 0.88,  # 父親是近代教育家張武齡
+    "listed": 0.92,  # 子三：霦，荫生；霖，舉人
+    "predicate": 0.92,  # 為牧師劉阿秀之女
+    "made": 0.85,  # 收連好為養女
+    "verb": 0.93,  # 娶黃月娥
+    "loose verb": 0.45,  # 歸太祖 is no marriage, 歸吳師孟 is
+    "mutual": 0.92,  # 與陳夢家結婚
+    "far mutual": 0.7,  # 與李守正交往，並於次年結婚
+    "folded": 0.88,  # 娶李某之女
+}
+
+_PARTS = {
+    "copula": "(?:則|就|即|亦|也|分別|依序|依次)?(?:是|為|係|乃|名叫|叫做|叫|名為|名曰|名|諱曰|諱|曰|包括|即)",
+    "plain": "[^，、。；：！？\n（）@]",
+    # A title or a place, but not a phrase with a verb or a preposition in it.
+    "title": "[^，、。；：！？\n（）「」《》@與和及跟對向為被給把的在於從是曾以由了將讓請命令使遣隨率攜偕之其死卒亡喪歿薦事見謂託依後時也皆則]",
+    "rank": "(?:其?[長次季幼少仲伯叔]|又次|再次|第?[一二三四五六七八九]|老[大二三四五么]|大的|小的)",
+}
+
+# Between a term and the name that fills it.
+SLOT = pattern(
+    r"""(?: (?:{count}[人位名]?|有)?[，：\ （]?{copula}[：\ ]?      # 父諱X; 子二人，曰X
+          | {count}[人位名]?[，：\ （]? | (?:{count}人)?有?[：\ ]+    # 子三：X
+        )? (?=@)""",
+    **_PARTS,
+)
+DESCRIBED = pattern(
+    r"""(?: ，?{copula} (?:{plain}|、){1,32}      # 父親是創立瑞三礦業的X
+          | [：、]?{title}{1,14}                  # 兄淮南王X
+          | (?:{title}{2,8}、){1,2}{title}{2,8}
+        ) (?=@)""",
+    **_PARTS,
+)
+OBJECT = pattern(r"(?:了|的是)? (?:(?:{plain}|、){0,26}|{plain}{0,14}，{title}{1,12}(?=@_*[之的]?[長次]?女)) (?=@)", **_PARTS)
+AFTER_COMMA = pattern(r"[，（](?={name}(?:{end}|{and}))")  # 生一子，X。
+NAME = pattern("{name}")
+NEXT_IN_LIST = pattern(r"\ ?(?<and>{and})\ ?{title}{0,8}(?=@)|[，\ ](?={name}{end})", **_PARTS)
+RANKED_ITEM = pattern(r"(?r){edge}(?:(?<rank>{rank})，?(?:{copula}|：)?|曰|即|{and}?{copula}：?)", **_PARTS)
+RANK_BEFORE = pattern(r"(?r){edge}(?:{rank}|餘)[，亦]?", **_PARTS)  # 長適X
+
+# Before a term.
+OWNER = pattern(
+    r"""(?r)(?:(?<owner>{name}) (?:{and}{plain}{0,12}?))? (?<owner>{name})
+    (?:夫婦|夫妻|兩人|二人)? (?:所生|生下|所出)? (?<of>[的之])? (?:其中一[個位]|唯一的?|嫡|直系|之)?""",
+    **_PARTS,
+)
+PRONOUN = pattern("(?r)其|[他她我]們?的?|[兩二]人的|自己的|[公君]之?|先生的?")
+FREE = pattern("(?r){edge}|[與和及同偕攜隨從由以有命令遣率其的之而為事奉依受賜封蔭贈喪]")
+COUNTED = pattern("(?r)[有生育下共得舉]|[子女男兒]|{and}")  # 育有三子 is three sons
+MADE = pattern(r"(?r)(?<passive>[被給予與於由])?{title}{0,6}(?<name>{name})(?:收養|收|納|招|立|認)?[為作做當](?:其|他的|她的)?", **_PARTS)
+VERB_OPENS = pattern("(?r){edge}|{name}|[女妹姊姐而既後始初繼再續又乃遂已長次季幼歲笄一二三四五六七八九十]")
+BRIDE = pattern("(?r)[女妹姊姐長次季幼歲笄一二三四五六七八九十]，?[而始]?")  # 年十九，歸X
+PARTNER = pattern(r"(?r)(?:(?<name>{name}){plain}{0,3})?(?<with>[與和跟同])(?=(?:{plain}|、){0,36}@)", **_PARTS)
+
+# After a term.
+CHAIN = pattern("[的之]?")
+FOLD = pattern("(?:{count}人?)?[，：]?(?:{rank}，?)?[已早皆亦]?", **_PARTS)  # 女二人，長|適X
+PREDICATE_ENDS = pattern("之一|也|{end}|{and}|[兼並而]|為")
+
+# Around a name.
+ACTS = pattern(
+    r"""(?r)(?:{edge}(?<![、（])
+    (?:{plain}{0,12}[年月日]|[而但故因乃遂及時初後]|[其之此隨婚]後|[因由]為|由於|然而|後來|當時|其中)?{title}{0,4})""",
+    **_PARTS,
+)
+INTRODUCED = pattern("{name}(?:者?，[字號]|者?，{plain}{1,12}人也?[，。]|，?[襲嗣])|@_+[字號]", **_PARTS)
+SURNAME_ONLY = pattern("{name}[家府宅]")
+DESCRIBES = pattern("(?r){name}(?:（|[則即也亦]?[是為乃係]){plain}{0,24}", **_PARTS)  # 陳三立（|陳寅恪之父）
+DOES = pattern("(?r){name}(?:[則亦又再後先初曾]|於{plain}{2,8}年)?", **_PARTS)

@@ -1,0 +1,60 @@
+"""A biography with its names blanked, so that patterns can speak of "a name": 父林阿水（1870-1931） is 父@_____________."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from bioner.cues.kin import kin_terms
+from bioner.cues.patterns import Match, any_of, pattern
+from bioner.fold import fold
+from bioner.lexicon import Lexicons
+from bioner.types import Biography
+
+_SENTENCE = pattern(r"[^。！？\n]+[。！？\n]*")
+_TITLES = ("先生", "女士", "小姐", "府君", "氏", "公", "君", "醫師", "牧師", "博士", "教授", "將軍", "同志", "長老", "太夫人")
+_LADIES = ("夫人", "孺人", "安人", "宜人", "恭人", "淑人")
+# What belongs to a name: a title, and brackets that name nobody and no kin.
+_TRAPPINGS = pattern(
+    r"""@_* (?<trapping> {title} | (?:太?{lady})(?!@) | \ ?（[^（）@父母子女妻夫兄弟姊姐妹孫\n]{0,80}） | 」 ){1,3}
+      | (?<trapping>「)(?=@_*」)""",
+    title=any_of(_TITLES),
+    lady=any_of(_LADIES),
+)
+
+
+class Skeleton:
+    """`text` has the biography's offsets; `who` maps the offset of each @ to an index into the people."""
+
+    def __init__(self, biography: Biography, lexicons: Lexicons) -> None:
+        self.biography = biography
+        self.subject = next((n for n, person in enumerate(biography) if person is biography.subject), None)
+        self.who: dict[int, int] = {}
+        self.ends: dict[int, int] = {}  # of the name at each @, without its trappings
+        self.declares: set[int] = set()  # the names that go on to declare another: 林文德，字子明
+        self.debug = {}
+        key = fold(biography.text).replace("@", " ").replace("_", " ")
+        mentions = sorted((m.start, m.end, n) for n, person in enumerate(biography) for m in person.mentions)
+        pieces, done, last = [], 0, -1
+        for start, end, number in mentions:
+            if start < done:
+                continue
+            if last >= 0 and self.who[last] == number and _SAME_BREATH.fullmatch(key, done, start):
+                pieces.append("_" * (end - done))  # 林文德，字子明 and 鄭君銖 are one name
+                self.declares.add(last)
+            else:
+                pieces += [key[done:start], "@".ljust(end - start, "_")]
+                self.who[start], self.ends[start], last = number, end, start
+            done = end
+        self.text = _TRAPPINGS.sub(_blank, "".join(pieces) + key[done:])
+        self.terms = kin_terms(lexicons.kin_terms).find(self.text)
+
+    def sentences(self) -> Iterator[tuple[int, int]]:
+        """The start and end of each."""
+        return (found.span() for found in _SENTENCE.finditer(self.text))
+
+
+_SAME_BREATH = pattern("府君|先生|[公君]|[公君氏]?，?(?:[一又別自晚初本原小]?[字號名諱])")
+
+
+def _blank(found: Match) -> str:
+    return " " if found[0] == "「" else "@".ljust(len(found[0]), "_")

@@ -1,0 +1,127 @@
+"""The one training loop, and the export of what it trained."""
+
+from __future__ import annotations
+
+import logging
+import tempfile
+import warnings
+from collections.abc import Callable, Sequence
+from copy import deepcopy
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import numpy as np
+import torch
+from rich.console import Console
+from rich.progress import track
+from torch import Tensor, nn
+
+from bioner.model import Floats, Ints, Network
+
+logger = logging.getLogger(__name__)
+
+Batch = Sequence[Tensor]
+
+
+def _best_device() -> str:
+    return "cuda" if torch.cuda.is_available() else "cpu"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Schedule:
+    """How long and where to train."""
+
+    epochs: int = 8
+    batch_size: int = 32
+    learning_rate: float = 2e-3
+    patience: int = 3  # epochs without a better dev score before stopping
+    seed: int = 0
+    device: str = field(default_factory=_best_device)
+    bfloat16: bool = False  # about twice as fast for a transformer, where the processor has it
+    checkpoint: Path | None = None  # written after each epoch; training resumes from it
+
+
+def fit(
+    network: nn.Module,
+    batches: Callable[[np.random.Generator], Sequence[Batch]],
+    loss: Callable[..., Tensor],
+    schedule: Schedule,
+    dev_score: Callable[[], float] | None = None,
+) -> None:
+    """Train `network` in place on each epoch's `batches`, ending with the weights of the best `dev_score`."""
+    network.to(schedule.device)
+    optimizer = torch.optim.AdamW(network.parameters(), betas=(0.9, 0.98), weight_decay=0.02, fused=True)
+    scores: list[float] = []
+    best = network.state_dict()
+    if schedule.checkpoint and schedule.checkpoint.exists():
+        weights, moments, scores, best = torch.load(schedule.checkpoint, schedule.device, weights_only=True)
+        network.load_state_dict(weights)
+        optimizer.load_state_dict(moments)
+    console = Console(stderr=True)
+    while (epoch := len(scores)) < schedule.epochs and (not scores or epoch - np.argmax(scores) <= schedule.patience):
+        torch.manual_seed(schedule.seed * 1000 + epoch)
+        network.train()
+        steps = batches(np.random.default_rng([schedule.seed, epoch]))
+        title = f"Epoch {epoch + 1} of {schedule.epochs}"
+        for step, batch in enumerate(track(steps, title, console=console, disable=not console.is_terminal)):
+            done = (epoch + (step + 0.5) / len(steps)) / schedule.epochs
+            optimizer.param_groups[0]["lr"] = schedule.learning_rate * min(done / 0.05, (1 - done) / 0.95)
+            with torch.autocast(torch.device(schedule.device).type, torch.bfloat16, enabled=schedule.bfloat16):
+                value = loss(*batch)
+            optimizer.zero_grad()
+            value.backward()  # type: ignore[no-untyped-call]
+            nn.utils.clip_grad_norm_(network.parameters(), 1.0)
+            optimizer.step()
+        network.eval()
+        scores.append(dev_score() if dev_score else epoch)
+        logger.info("%s%s", title, f": dev score {scores[-1]:.4f}" if dev_score else "")
+        if scores[-1] == max(scores):
+            best = deepcopy(network.state_dict())
+        if schedule.checkpoint:
+            unfinished = schedule.checkpoint.with_suffix(".part")
+            torch.save((network.state_dict(), optimizer.state_dict(), scores, best), unfinished)
+            unfinished.replace(schedule.checkpoint)
+    network.load_state_dict(best)
+    network.eval()
+
+
+def shuffled(arrays: Sequence[Ints | Floats], schedule: Schedule, rng: np.random.Generator) -> list[Batch]:
+    """The rows of parallel arrays, in batches of a random order."""
+    order = torch.from_numpy(rng.permutation(len(arrays[0]))).to(schedule.device)
+    columns = (torch.tensor(array, device=schedule.device)[order].split(schedule.batch_size) for array in arrays)
+    return list(zip(*columns, strict=True))
+
+
+def as_network(module: nn.Module, *, bfloat16: bool = False) -> Network:
+    """Run a torch module wherever its ONNX export would run."""
+
+    @torch.no_grad()
+    def run(ids: Ints) -> Floats:
+        device = next(module.parameters()).device
+        with torch.autocast(device.type, torch.bfloat16, enabled=bfloat16):
+            scores: Floats = module(torch.from_numpy(ids.astype(np.int64)).to(device)).cpu().numpy()
+        return scores
+
+    return run
+
+
+def export(module: nn.Module, columns: int, file: Path) -> None:
+    """Write `module` as an int8 ONNX network."""
+    from onnxruntime.quantization import quantize_dynamic
+
+    with tempfile.TemporaryDirectory() as folder, warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # the tracing exporter is deprecated, but the new one cannot export an LSTM
+        full = Path(folder, "full.onnx")
+        torch.onnx.export(
+            deepcopy(module).cpu().eval(),
+            (torch.zeros(2, 16, columns, dtype=torch.long),),
+            full,
+            input_names=["ids"],
+            dynamic_axes={"ids": {0: "rows", 1: "characters"}},
+            opset_version=17,
+            dynamo=False,
+        )
+        # Seven bits a weight cannot overflow on processors without VNNI, so every machine gives the same answers.
+        quantize_dynamic(
+            full, file, op_types_to_quantize=["MatMul", "LSTM", "GRU", "Gather"], per_channel=True, reduce_range=True
+        )

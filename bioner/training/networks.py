@@ -1,0 +1,92 @@
+"""The taggers' networks. Each takes feature ids of shape (rows, characters, columns) and gives log-probabilities."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from bioner.recognize.tags import tag_names
+from bioner.training.crf import CRF
+
+_WIDTHS = (80, 32, 6, 6, 6, 6, 6, 6)  # of the embeddings of the columns of `Features`
+
+
+class RecurrentTagger(nn.Module):
+    """The first reader: a BiLSTM-CRF."""
+
+    def __init__(self, sizes: Sequence[int], labels: Sequence[str], *, hidden: int = 96, dropout: float = 0.1) -> None:
+        super().__init__()
+        self.embeddings = nn.ModuleList(nn.Embedding(*shape) for shape in zip(sizes, _WIDTHS, strict=True))
+        nn.init.normal_(self.embeddings[1].weight, std=0.02)  # a pair never seen in training should say nothing
+        self.dropout = nn.Dropout(dropout)
+        self.encoder = nn.LSTM(sum(_WIDTHS), hidden, num_layers=2, bidirectional=True, batch_first=True)
+        self.output = nn.Linear(2 * hidden, len(tag_names(labels)))
+        self.crf = CRF(labels)
+
+    def forward(self, ids: Tensor) -> Tensor:
+        """Log-probabilities of the tags."""
+        columns = [embedding(ids[:, :, column]) for column, embedding in enumerate(self.embeddings)]
+        if self.training:  # pairs would otherwise memorise the training text
+            columns[1] = columns[1] * (torch.rand_like(columns[1][..., :1]) > 0.3)
+        states, _ = self.encoder(self.dropout(torch.cat(columns, dim=-1)))
+        return functional.log_softmax(self.output(self.dropout(states)).float(), dim=-1)
+
+
+class TransformerLayer(nn.Module):
+    """A BERT layer with fewer heads and a narrower feed-forward part than its width would suggest."""
+
+    HEAD = 64
+
+    def __init__(self, width: int, heads: int, inner: int) -> None:
+        super().__init__()
+        self.heads = heads
+        self.query_key_value = nn.Linear(width, 3 * heads * self.HEAD)
+        self.attended = nn.Linear(heads * self.HEAD, width)
+        self.expand, self.contract = nn.Linear(width, inner), nn.Linear(inner, width)
+        self.first_norm, self.second_norm = nn.LayerNorm(width), nn.LayerNorm(width)
+
+    def forward(self, states: Tensor) -> Tensor:
+        """The next states."""
+        rows, length, _ = states.shape
+        parts = self.query_key_value(states).view(rows, length, 3, self.heads, self.HEAD).permute(2, 0, 3, 1, 4)
+        attention = functional.scaled_dot_product_attention(parts[0], parts[1], parts[2])
+        states = self.first_norm(states + self.attended(attention.transpose(1, 2).reshape(rows, length, -1)))
+        states = self.second_norm(states + self.contract(functional.gelu(self.expand(states))))
+        return states
+
+
+class TransformerTagger(nn.Module):
+    """The second reader: a small transformer over a short window."""
+
+    WINDOW = 32
+
+    def __init__(
+        self, sizes: Sequence[int], *, width: int = 768, layers: int = 6, heads: int = 4, inner: int = 512
+    ) -> None:
+        super().__init__()
+        self.characters = nn.Embedding(sizes[0], width)
+        self.positions = nn.Parameter(torch.zeros(self.WINDOW, width))
+        self.words = nn.ModuleList(nn.Embedding(size, 8) for size in sizes[2:])
+        self.widen_words = nn.Linear(8 * len(self.words), width, bias=False)
+        nn.init.zeros_(self.widen_words.weight)
+        self.norm = nn.LayerNorm(width)
+        self.layers = nn.Sequential(*(TransformerLayer(width, heads, inner) for _ in range(layers)))
+        self.output = nn.Linear(width, len(tag_names(["PER"])))
+
+    def states(self, ids: Tensor) -> Tensor:
+        """The last layer's vector for each character."""
+        words = torch.cat([embedding(ids[:, :, column]) for column, embedding in enumerate(self.words, 2)], dim=-1)
+        inputs = self.norm(self.characters(ids[:, :, 0]) + self.positions[: ids.shape[1]]) + self.widen_words(words)
+        states: Tensor = self.layers(inputs)
+        return states
+
+    def scores(self, states: Tensor) -> Tensor:
+        """Log-probabilities of the tags, from `states`."""
+        return functional.log_softmax(self.output(states).float(), dim=-1)
+
+    def forward(self, ids: Tensor) -> Tensor:
+        """Log-probabilities of the tags."""
+        return self.scores(self.states(ids))

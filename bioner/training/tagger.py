@@ -1,0 +1,90 @@
+"""Train a tagger on a stream."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from bioner.features import Features
+from bioner.model import Floats, Ints, ModelFolder
+from bioner.recognize.tags import constraints, decode
+from bioner.recognize.windows import read_all
+from bioner.training.fit import Batch, Schedule, as_network, export, fit, shuffled
+from bioner.training.networks import RecurrentTagger
+from bioner.training.stream import Stream
+
+WEIGHTS = "weights.npz"
+
+# Gives the text of one epoch, which may differ from the last one's.
+Source = Callable[[np.random.Generator], Stream]
+
+
+def crops(
+    source: Source, encode: Callable[[Ints], Ints], width: int, schedule: Schedule
+) -> Callable[[np.random.Generator], list[Batch]]:
+    """Batches of (ids, targets): the stream cut into windows, at other places in each epoch."""
+
+    def batches(rng: np.random.Generator) -> list[Batch]:
+        stream = source(rng)
+        shift, rows = int(rng.integers(width)), -(-len(stream) // width)
+        arrays = (encode(stream.codes), stream.targets)
+        return shuffled([np.resize(np.roll(a, shift, 0), (rows, width, *a.shape[1:])) for a in arrays], schedule, rng)
+
+    return batches
+
+
+def tag_loss(scores: Tensor, targets: Tensor) -> Tensor:
+    """Cross-entropy against hard or soft targets; a character whose tag is unknown adds nothing."""
+    return -(scores * targets).sum(dim=-1).mean()
+
+
+def span_f1(scores: Floats, truth: Stream, labels: Sequence[str] = ("PER",)) -> float:
+    """F1 on exact spans, leaving out guesses that touch an unknown tag."""
+    known = truth.targets.any(axis=1)
+    targets = np.log(truth.targets.astype(np.float32) + 1e-6)
+    targets[~known, 0] = 0
+    right, guessed = (
+        {(s.start, s.end, s.label) for s in decode(table, constraints(labels), labels) if known[s.start : s.end].all()}
+        for table in (targets, scores)
+    )
+    return 2 * len(right & guessed) / max(1, len(right) + len(guessed))
+
+
+def dev_scorer(
+    network: nn.Module, encode: Callable[[Ints], Ints], dev: Stream, labels: Sequence[str] = ("PER",), width: int = 128
+) -> Callable[[], float]:
+    """Scores `network` on `dev` as it is when called."""
+    ids = encode(dev.codes)
+    return lambda: span_f1(read_all(as_network(network), ids, width=width), dev, labels)
+
+
+def fit_recurrent(
+    network: RecurrentTagger,
+    features: Features,
+    source: Source,
+    schedule: Schedule,
+    dev_score: Callable[[], float] | None = None,
+) -> None:
+    """Train the BiLSTM-CRF. The loss on single tags keeps its scores usable as probabilities."""
+
+    def loss(ids: Tensor, targets: Tensor) -> Tensor:
+        scores = network(ids)
+        allowed = targets >= 0.05 * targets.amax(dim=-1, keepdim=True)
+        path_loss: Tensor = network.crf(scores, allowed)
+        return tag_loss(scores, targets) + 0.1 * path_loss
+
+    fit(network, crops(source, features, 64, schedule), loss, schedule, dev_score)
+
+
+def save_recurrent(network: RecurrentTagger, features: Features, labels: Sequence[str], folder: Path) -> None:
+    """Write a model folder, with the weights that further training starts from."""
+    transitions = network.crf.transitions.round(decimals=3).tolist()
+    ModelFolder.create(folder, "tagger", labels=list(labels), transitions=transitions)
+    features.save(folder)
+    export(network, len(features.sizes), folder / "first.onnx")
+    weights = {name: tensor.to("cpu", torch.float16).numpy() for name, tensor in network.state_dict().items()}
+    np.savez_compressed(folder / WEIGHTS, allow_pickle=False, **weights)

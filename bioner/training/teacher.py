@@ -1,0 +1,108 @@
+"""BERT as a teacher: it reads one token a character, and lends its weights to the networks that ship."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from bioner.errors import require
+from bioner.features import Vocabulary, code_points
+from bioner.fold import fold
+from bioner.model import Ints
+from bioner.training.networks import TransformerLayer, TransformerTagger
+
+BASE = "google-bert/bert-base-chinese"
+
+
+class Teacher(nn.Module):
+    """A Hugging Face token classifier over folded code points."""
+
+    def __init__(self, name: str | Path, labels: list[str], spare: str = "") -> None:
+        """Load a model; each character of `spare` gets one of BERT's unused tokens."""
+        super().__init__()
+        require("transformers", extra="transformers")
+        from transformers import AutoModelForTokenClassification, AutoTokenizer
+
+        self.tokenizer: Any = AutoTokenizer.from_pretrained(name)
+        self.model: Any = AutoModelForTokenClassification.from_pretrained(name, id2label=dict(enumerate(labels)))
+        vocabulary = self.tokenizer.get_vocab()
+        singles = {token: number for token, number in vocabulary.items() if len(token) == 1}
+        tokens = {fold(token): number for token, number in sorted(singles.items())} | singles
+        tokens |= {token.upper(): number for token, number in singles.items() if token.isascii()}
+        tokens |= {character: vocabulary[f"[unused{n}]"] for n, character in enumerate("\n " + spare, 1)}
+        self._characters = Vocabulary("".join(tokens))
+        self._tokens = np.array([self.tokenizer.unk_token_id, *tokens.values()], np.int32)
+
+    def encode(self, codes: Ints) -> Ints:
+        """Token ids for code points."""
+        return self._tokens[self._characters(codes)]
+
+    def _outputs(self, tokens: Tensor, **options: bool) -> Any:
+        opened = functional.pad(tokens, (1, 0), value=self.tokenizer.cls_token_id)
+        return self.model(functional.pad(opened, (0, 1), value=self.tokenizer.sep_token_id).long(), **options)
+
+    def forward(self, tokens: Tensor) -> Tensor:
+        """Log-probabilities of the labels, for each token."""
+        return functional.log_softmax(self._outputs(tokens).logits[:, 1:-1].float(), dim=-1)
+
+    def states(self, tokens: Tensor, layer: int) -> Tensor:
+        """One layer's vector for each token."""
+        states: Tensor = self._outputs(tokens, output_hidden_states=True).hidden_states[layer][:, 1:-1]
+        return states
+
+    def save(self, folder: Path) -> None:
+        """Write an ordinary Hugging Face model."""
+        self.model.save_pretrained(folder)
+        self.tokenizer.save_pretrained(folder)
+
+    def character_vectors(self, vocabulary: Vocabulary, width: int | None = None) -> Tensor:
+        """BERT's embedding for each id of `vocabulary`, reduced to its `width` principal components if asked."""
+        tokens = np.append(self.tokenizer.unk_token_id, self.encode(code_points(vocabulary.characters)))
+        vectors: Tensor = self.model.get_input_embeddings().weight.detach().cpu()[torch.from_numpy(tokens)]
+        if width is None:
+            return vectors
+        reduced: Tensor = torch.linalg.svd(vectors - vectors.mean(dim=0), full_matrices=False)[0][:, :width]
+        return reduced / reduced.std()
+
+    @torch.no_grad()
+    def lend(self, student: TransformerTagger, vocabulary: Vocabulary, sample: Tensor) -> None:
+        """Start `student` from our first layers, keeping the heads and neurons that do most on a `sample` of tokens."""
+        embeddings, layers = self.model.bert.embeddings, self.model.bert.encoder.layer
+        student.characters.weight.copy_(self.character_vectors(vocabulary))
+        positions = embeddings.position_embeddings.weight[1 : student.WINDOW + 1]
+        student.positions.copy_(positions + embeddings.token_type_embeddings.weight[0])
+        student.norm.load_state_dict(embeddings.LayerNorm.state_dict())
+
+        inputs: dict[nn.Module, Tensor] = {}
+        exits = [linear for layer in layers for linear in (layer.attention.output.dense, layer.output.dense)]
+        hooks = [linear.register_forward_pre_hook(lambda m, x: inputs.update({m: x[0]})) for linear in exits]
+        self(sample)
+        for hook in hooks:
+            hook.remove()
+
+        def keep(source: nn.Linear, target: nn.Linear, group: int) -> Tensor:
+            """Copy the groups of input columns that vary the output most; the others' mean goes into the bias."""
+            seen = inputs[source].flatten(0, 1)
+            effect = (seen.var(dim=0) * source.weight.square().sum(dim=0)).view(-1, group).sum(dim=1)
+            groups = effect.topk(target.in_features // group).indices
+            kept = (groups[:, None] * group + torch.arange(group, device=groups.device)).flatten()
+            target.weight.copy_(source.weight[:, kept])
+            target.bias.copy_(source(seen.mean(dim=0).index_fill(0, kept, 0)))
+            return kept
+
+        for ours, theirs in zip(layers, student.layers, strict=False):
+            assert isinstance(theirs, TransformerLayer)
+            heads = keep(ours.attention.output.dense, theirs.attended, theirs.HEAD)
+            neurons = keep(ours.output.dense, theirs.contract, 1)
+            attention = ours.attention.self
+            for part in ("weight", "bias"):
+                rows = [getattr(linear, part)[heads] for linear in (attention.query, attention.key, attention.value)]
+                getattr(theirs.query_key_value, part).copy_(torch.cat(rows))
+                getattr(theirs.expand, part).copy_(getattr(ours.intermediate.dense, part)[neurons])
+            theirs.first_norm.load_state_dict(ours.attention.output.LayerNorm.state_dict())
+            theirs.second_norm.load_state_dict(ours.output.LayerNorm.state_dict())
