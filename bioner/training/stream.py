@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
@@ -74,12 +75,16 @@ def _project(record: Record, labels: Sequence[str]) -> Stream:
         unsettled.update(fold(alias) for alias, kind in entry.get("aliases", ()) if kind in ("posthumous", "foreign"))
         surname = fold(plain_name(entry)[:1])
         unsettled.update({surname, surname + "氏"} - names)  # the labels leave out 林先生 and 林氏
+    found = Lexicon(names | unsettled).find(key)
+    counts = Counter(key[start:end] for start, end in found)
     spans, unknown = [], []
-    for start, end in Lexicon(names | unsettled).find(key):
+    for start, end in found:
         name = key[start:end]
-        if name in names and (
-            name not in unsettled if len(name) > 1 else _BEFORE_GIVEN_NAME.match(key, max(0, start - 3), start)
-        ):
+        if len(name) > 1:
+            certain = name not in unsettled
+        else:  # it may be a word as well, unless it stands only once or in a name's slot
+            certain = counts[name] == 1 or _BEFORE_GIVEN_NAME.match(key, max(0, start - 3), start) is not None
+        if name in names and certain:
             spans.append((start, end, "PER"))
         else:
             unknown.append((start, end))
