@@ -7,6 +7,7 @@ from io import TextIOWrapper
 
 import typer
 
+from bioner.cli.evaluate import evaluate
 from bioner.cli.export import export
 from bioner.cli.extract import extract
 from bioner.cli.review import review
@@ -21,6 +22,7 @@ app = typer.Typer(
 app.command()(extract)
 app.command()(export)
 app.command()(review)
+app.command()(evaluate)
 
 
 def main(arguments: list[str] | None = None) -> None:
