@@ -2,16 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import numpy as np
+import regex
 
-from bioner.model import Ints
+from bioner.errors import InputError
+from bioner.model import Ints, read_arrays
 
 PAIR_BITS = 17
 WORD_LENGTHS = (2, 3, 4)
 WORD_CLASSES = 64
+UNSPACED_SCRIPTS = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}"  # for use inside a character class
+SPACED_WORD = regex.compile(rf"[\p{{L}}\p{{M}}\p{{N}}--[{UNSPACED_SCRIPTS}]]+", regex.V1)
 
 # The dictionary is a hash table that loads in milliseconds and is read with whole-array operations. A slot holds
 # ten more bits of its word's hash, as a check, above the word's class.
@@ -23,6 +27,11 @@ _MIXER = np.uint64(0x9E3779B97F4A7C15)
 def code_points(key: str) -> Ints:
     """A folded text as an array."""
     return np.frombuffer(key.encode("utf-32-le"), np.uint32)
+
+
+def from_code_points(codes: Ints) -> str:
+    """The reverse of `code_points`."""
+    return codes.astype(np.uint32).tobytes().decode("utf-32-le")
 
 
 def _hashes(codes: Ints) -> list[Ints]:
@@ -65,18 +74,27 @@ class Vocabulary:
 
 
 class Features:
-    """Turns code points into columns of ids."""
+    """Turns code points into columns of ids.
+
+    Two more columns are there only for a model that has `words` (lower-case words of scripts that are written with
+    spaces) or `values` (those of the user's own column, such as parts of speech). Both are numbered from 1.
+    """
 
     FILE = "features.npz"
 
-    def __init__(self, vocabulary: Vocabulary, dictionary: Ints) -> None:
+    def __init__(
+        self, vocabulary: Vocabulary, dictionary: Ints, words: Sequence[str] = (), values: Sequence[str] = ()
+    ) -> None:
         self.vocabulary = vocabulary
         self.dictionary = dictionary
+        self.words = {word: number for number, word in enumerate(words, 1)}
+        self.values = {value: number for number, value in enumerate(values, 1)}
 
     @property
     def sizes(self) -> list[int]:
         """How many ids each column has."""
-        return [len(self.vocabulary), 1 << PAIR_BITS, *[WORD_CLASSES] * (2 * len(WORD_LENGTHS))]
+        extra = (len(table) + 1 for table in (self.words, self.values) if table)
+        return [len(self.vocabulary), 1 << PAIR_BITS, *[WORD_CLASSES] * (2 * len(WORD_LENGTHS)), *extra]
 
     def __call__(self, codes: Ints) -> Ints:
         """One row a character: its id, its pair's, then the classes of the words that start and end with it."""
@@ -88,15 +106,30 @@ class Features:
             slots = self.dictionary[hashed // _CHECKS]
             classes = slots % WORD_CLASSES * (slots // WORD_CLASSES == hashed % _CHECKS)
             ids[2 + 2 * which, : len(classes)] = ids[3 + 2 * which, length - 1 :] = classes
+        if self.words:
+            for word in SPACED_WORD.finditer(from_code_points(codes)):
+                ids[2 + 2 * len(WORD_LENGTHS), word.start() : word.end()] = self.words.get(word[0].lower(), 0)
         return ids.T
+
+    def value_ids(self, column: Sequence[str], length: int) -> Ints:
+        """The last column of a text of `length` characters, from the user's value for each of them."""
+        if not self.values:
+            raise InputError("This model was trained without a feature column, so it cannot be given one.")
+        if len(column) != length:
+            raise InputError(f"The column must have one value a character: {length}, not {len(column)}.")
+        return np.array([self.values.get(value, 0) for value in column], np.int32)
 
     def save(self, folder: Path) -> None:
         """Write the tables into a model folder."""
         characters = code_points(self.vocabulary.characters)
-        np.savez_compressed(folder / self.FILE, characters=characters, dictionary=self.dictionary)
+        words, values = np.array(list(self.words), str), np.array(list(self.values), str)
+        np.savez_compressed(
+            folder / self.FILE, characters=characters, dictionary=self.dictionary, words=words, values=values
+        )
 
     @classmethod
     def load(cls, folder: Path) -> Features:
         """The reverse of `save`."""
-        with np.load(folder / cls.FILE) as arrays:
-            return cls(Vocabulary(arrays["characters"].tobytes().decode("utf-32-le")), arrays["dictionary"])
+        arrays = read_arrays(folder / cls.FILE)
+        words, values = (arrays[name].tolist() if name in arrays else () for name in ("words", "values"))
+        return cls(Vocabulary(from_code_points(arrays["characters"])), arrays["dictionary"], words, values)

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import hashlib
 import json
+import zlib
 from collections.abc import Callable
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
 from typing import Any
+from zipfile import BadZipFile
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,6 +25,19 @@ Ints = NDArray[np.integer[Any]]
 Floats = NDArray[np.floating[Any]]
 # Feature ids, of shape (rows, characters, columns), to log-probabilities.
 Network = Callable[[Ints], Floats]
+
+
+def _damaged(file: Path) -> InputError:
+    return InputError(f"{file} is missing or damaged. Copy or train the model again.")
+
+
+def read_arrays(file: Path) -> dict[str, NDArray[Any]]:
+    """The arrays of a model's .npz file."""
+    try:
+        with file.open("rb") as stream:
+            return dict(np.load(stream, allow_pickle=False))
+    except (OSError, ValueError, EOFError, BadZipFile, zlib.error) as error:
+        raise _damaged(file) from error
 
 
 @dataclass(frozen=True)
@@ -50,6 +65,18 @@ class ModelFolder:
         return cls(path, manifest)
 
     @classmethod
+    def reserve(cls, folder: str | PathLike[str], kind: str) -> Path:
+        """Make sure, before a long training, that a model can be written to `folder` and replaces none but its kind."""
+        path = Path(folder)
+        if (path / MANIFEST).exists():
+            cls.open(path, kind)
+        try:
+            path.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise InputError(f"A model cannot be written to {path}: {error.strerror}. Name another folder.") from error
+        return path
+
+    @classmethod
     def create(cls, folder: str | PathLike[str], kind: str, **details: Any) -> ModelFolder:
         """Write a manifest, making the folder if need be."""
         path = Path(folder)
@@ -68,7 +95,7 @@ class ModelFolder:
         try:
             session = onnxruntime.InferenceSession(file.read_bytes(), options, providers=["CPUExecutionProvider"])
         except Exception as error:  # onnxruntime's errors have no common base
-            raise InputError(f"{file} is missing or damaged. Copy or train the model again.") from error
+            raise _damaged(file) from error
         return lambda ids: session.run(None, {"ids": ids.astype(np.int64, copy=False)})[0]
 
     def digest(self) -> str:

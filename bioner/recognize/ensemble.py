@@ -21,7 +21,7 @@ class Recognizer(Protocol):
 
 
 class Union:
-    """Every span that any member proposes, overlapping or not, with the highest confidence that it was given."""
+    """Every span that any member proposes, overlapping or not, as its most confident (then its last) member gave it."""
 
     def __init__(self, members: Iterable[Recognizer]) -> None:
         self.members = tuple(members)
@@ -31,7 +31,7 @@ class Union:
         best: dict[tuple[int, int, str], Span] = {}
         for member in self.members:
             for span in member(text):
-                if (place := _place(span)) not in best or span.confidence > best[place].confidence:
+                if (place := _place(span)) not in best or span.confidence >= best[place].confidence:
                     best[place] = span
         return [best[place] for place in sorted(best)]
 
@@ -47,6 +47,8 @@ class Vote:
         self.quorum = quorum
         if len(self.weights) != len(self.members) or min(self.weights, default=0) <= 0:
             raise InputError(f"A vote needs members and one positive weight for each, not {self.weights}.")
+        if not 0 <= quorum < 1:
+            raise InputError(f"The quorum is a share of the weight, at least 0 and under 1, not {quorum}.")
 
     def __call__(self, text: str) -> list[Span]:
         """The winning spans in order, each as confident as its voters were on average."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from os import PathLike
 
 import numpy as np
@@ -39,10 +40,12 @@ class Tagger:
         """The bundled tagger, or the one in `folder`. `fast` skips the second reading."""
         return cls(ModelFolder.open(folder or BUNDLED / "tagger", "tagger"), fast=fast)
 
-    def __call__(self, text: str) -> list[Span]:
-        """The spans in `text`, in order."""
+    def __call__(self, text: str, *, column: Sequence[str] | None = None) -> list[Span]:
+        """The spans in `text`, in order. `column` has a value for each character, if the model learnt from such."""
         key = BREAK + fold(text) + BREAK
         ids = self._features(code_points(key))
+        if column is not None:
+            ids[len(BREAK) : -len(BREAK), -1] = self._features.value_ids(column, len(text))
         scores = read_all(self._first, ids)
         spans, settled = self._settle(key, scores)
         if self._second and len(doubts := np.flatnonzero(settled.max(axis=1) < _DOUBT)):

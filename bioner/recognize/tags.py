@@ -5,15 +5,18 @@ Tag 0 is O; the four tags of label `n` follow from `4 * n + 1`, in the order beg
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
+import regex
 
 from bioner.model import Floats, Ints
 from bioner.types import Span
 
 BEGIN, INSIDE, END, SINGLE = range(4)
 FORBIDDEN = -1e4
+# A tag of anyone's scheme: IOB, IOB2, BIOES, BMES or BILOU.
+FOREIGN_TAG = regex.compile(r"(?<place>[BIESMLU])[-_](?<label>.+)")
 _CERTAIN = np.log(0.99)
 
 
@@ -26,6 +29,20 @@ def span_tags(length: int, label: int = 0) -> list[int]:
     """The tags of one span."""
     places = [SINGLE] if length == 1 else [BEGIN, *[INSIDE] * (length - 2), END]
     return [4 * label + 1 + place for place in places]
+
+
+def tagged_runs(tags: Iterable[str]) -> list[tuple[int, int, str]]:
+    """The (start, end, label) runs of tags in any scheme. A bare label is an inside tag, and one may open a run."""
+    runs: list[tuple[int, int, str]] = []
+    unfinished = None
+    for at, tag in enumerate(tags):
+        place, label = found.groups() if (found := FOREIGN_TAG.fullmatch(tag)) else ("I", tag)
+        if label == unfinished and place in "IMEL":
+            runs[-1] = (runs[-1][0], at + 1, label)
+        elif tag != "O":
+            runs.append((at, at + 1, label))
+        unfinished = label if tag != "O" and place in "BIM" else None
+    return runs
 
 
 def constraints(labels: Sequence[str]) -> Floats:

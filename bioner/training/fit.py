@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+import hashlib
 import logging
+import pickle
 import tempfile
 import warnings
 from collections.abc import Callable, Sequence
 from copy import deepcopy
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
@@ -16,6 +19,7 @@ from rich.console import Console
 from rich.progress import track
 from torch import Tensor, nn
 
+from bioner.errors import InputError
 from bioner.model import Floats, Ints, Network
 
 logger = logging.getLogger(__name__)
@@ -40,6 +44,17 @@ class Schedule:
     bfloat16: bool = False  # about twice as fast for a transformer, where the processor has it
     checkpoint: Path | None = None  # written after each epoch; training resumes from it
 
+    def __post_init__(self) -> None:
+        for name in ("epochs", "batch_size", "learning_rate"):
+            if not getattr(self, name) > 0:
+                raise InputError(f"{name} must be above 0, not {getattr(self, name)}.")
+        if min(self.patience, self.seed) < 0:
+            raise InputError("patience and seed must not be negative.")
+        try:
+            torch.zeros(1, device=self.device)
+        except (RuntimeError, AssertionError, ImportError) as error:  # torch raises each for some missing device
+            raise InputError(f"torch cannot use the device {self.device!r} here. Choose cpu.") from error
+
 
 def fit(
     network: nn.Module,
@@ -53,12 +68,15 @@ def fit(
     optimizer = torch.optim.AdamW(network.parameters(), betas=(0.9, 0.98), weight_decay=0.02, fused=True)
     scores: list[float] = []
     best = network.state_dict()
-    if schedule.checkpoint and schedule.checkpoint.exists():
-        weights, moments, scores, best = torch.load(schedule.checkpoint, schedule.device, weights_only=True)
-        network.load_state_dict(weights)
-        optimizer.load_state_dict(moments)
+    if schedule.checkpoint:
+        run = _run_id(network, batches(np.random.default_rng(schedule.seed)), schedule)
+        Path(schedule.checkpoint).parent.mkdir(parents=True, exist_ok=True)
+        if Path(schedule.checkpoint).exists():
+            weights, moments, scores, best = _resume(Path(schedule.checkpoint), run, schedule.device)
+            network.load_state_dict(weights)
+            optimizer.load_state_dict(moments)
     console = Console(stderr=True)
-    while (epoch := len(scores)) < schedule.epochs and (not scores or epoch - np.argmax(scores) <= schedule.patience):
+    while (epoch := len(scores)) < schedule.epochs and not _stalled(scores, schedule.patience):
         torch.manual_seed(schedule.seed * 1000 + epoch)
         network.train()
         steps = batches(np.random.default_rng([schedule.seed, epoch]))
@@ -73,16 +91,40 @@ def fit(
             nn.utils.clip_grad_norm_(network.parameters(), 1.0)
             optimizer.step()
         network.eval()
-        scores.append(dev_score() if dev_score else epoch)
+        scores.append(float(dev_score()) if dev_score else epoch)
         logger.info("%s%s", title, f": dev score {scores[-1]:.4f}" if dev_score else "")
         if scores[-1] == max(scores):
             best = deepcopy(network.state_dict())
         if schedule.checkpoint:
-            unfinished = schedule.checkpoint.with_suffix(".part")
-            torch.save((network.state_dict(), optimizer.state_dict(), scores, best), unfinished)
+            unfinished = Path(f"{schedule.checkpoint}.part")
+            torch.save((run, network.state_dict(), optimizer.state_dict(), scores, best), unfinished)
             unfinished.replace(schedule.checkpoint)
     network.load_state_dict(best)
     network.eval()
+
+
+def _stalled(scores: list[float], patience: int) -> bool:
+    """Whether `patience` epochs have passed since the best. A network that finds nothing yet has not begun."""
+    return max(scores, default=0) != 0 and len(scores) - 1 - scores.index(max(scores)) >= max(patience, 1)
+
+
+def _run_id(network: nn.Module, batches: Sequence[Batch], schedule: Schedule) -> str:
+    """Tells apart the runs that differ in data, starting weights or rate, so that none resumes from another."""
+    digest = hashlib.sha256(f"checkpoint 1, {schedule.learning_rate}".encode())
+    for tensor in (*network.state_dict().values(), *(tensor for batch in batches for tensor in batch)):
+        digest.update(tensor.float().cpu().numpy().tobytes())
+    return digest.hexdigest()
+
+
+def _resume(checkpoint: Path, run: str, device: str) -> list[Any]:
+    advice = "Delete it, or name another checkpoint file."
+    try:
+        found, *state = torch.load(checkpoint, device, weights_only=True)
+    except (pickle.UnpicklingError, RuntimeError, EOFError, OSError, ValueError, TypeError, LookupError) as error:
+        raise InputError(f"{checkpoint} is not a checkpoint, or is damaged. {advice}") from error
+    if found != run:
+        raise InputError(f"{checkpoint} is from a run with other data or settings. {advice}")
+    return state
 
 
 def shuffled(arrays: Sequence[Ints | Floats], schedule: Schedule, rng: np.random.Generator) -> list[Batch]:

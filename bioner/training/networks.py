@@ -3,36 +3,99 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import product
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from bioner.errors import InputError
 from bioner.recognize.tags import tag_names
 from bioner.training.crf import CRF
 
-_WIDTHS = (80, 32, 6, 6, 6, 6, 6, 6)  # of the embeddings of the columns of `Features`
+WIDTHS = (80, 32, 6, 6, 6, 6, 6, 6)  # of the embeddings of the columns that all `Features` have
+_EXTRA_WIDTH = 50  # of those of the others
+
+
+@dataclass(frozen=True)
+class Encoder:
+    """The choices in a recurrent tagger; as a string, a name such as bilstm-crf or gru-attention."""
+
+    cell: str = "lstm"
+    bidirectional: bool = True
+    attention: bool = False
+    crf: bool = True
+
+    def __str__(self) -> str:
+        return "bi" * self.bidirectional + self.cell + "-attention" * self.attention + "-crf" * self.crf
+
+    @staticmethod
+    def named(name: str) -> Encoder:
+        """The reverse of `str`."""
+        if name.lower() not in ENCODERS:
+            raise InputError(f"There is no encoder {name!r}. Choose from: {', '.join(ENCODERS)}.")
+        return ENCODERS[name.lower()]
+
+
+_CHOICES = product(("lstm", "gru"), (True, False), (False, True), (True, False))
+ENCODERS = {str(encoder): encoder for encoder in (Encoder(*choices) for choices in _CHOICES)}
+DEFAULT_ENCODER = Encoder()
+
+
+class Attention(nn.Module):
+    """Self-attention that fades with distance, so that it reads a window of any width alike."""
+
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.query, self.key, self.value = nn.Linear(width, 32), nn.Linear(width, 32), nn.Linear(width, width)
+
+    def forward(self, states: Tensor) -> Tensor:
+        """Each state plus what it attends to."""
+        places = torch.arange(states.shape[1], device=states.device)
+        fading = (places[:, None] - places).abs() / -8
+        attended = functional.scaled_dot_product_attention(
+            self.query(states)[:, None], self.key(states)[:, None], self.value(states)[:, None], fading
+        )
+        return states + attended[:, 0]
 
 
 class RecurrentTagger(nn.Module):
-    """The first reader: a BiLSTM-CRF."""
+    """The first reader: by default a BiLSTM-CRF."""
 
-    def __init__(self, sizes: Sequence[int], labels: Sequence[str], *, hidden: int = 96, dropout: float = 0.1) -> None:
+    def __init__(
+        self,
+        sizes: Sequence[int],
+        labels: Sequence[str],
+        *,
+        hidden: int = 96,
+        dropout: float = 0.1,
+        encoder: Encoder = DEFAULT_ENCODER,
+    ) -> None:
         super().__init__()
-        self.embeddings = nn.ModuleList(nn.Embedding(*shape) for shape in zip(sizes, _WIDTHS, strict=True))
+        self.choices = encoder
+        widths = [*WIDTHS, *[_EXTRA_WIDTH] * (len(sizes) - len(WIDTHS))]
+        self.embeddings = nn.ModuleList(nn.Embedding(*shape) for shape in zip(sizes, widths, strict=True))
         nn.init.normal_(self.embeddings[1].weight, std=0.02)  # a pair never seen in training should say nothing
         self.dropout = nn.Dropout(dropout)
-        self.encoder = nn.LSTM(sum(_WIDTHS), hidden, num_layers=2, bidirectional=True, batch_first=True)
-        self.output = nn.Linear(2 * hidden, len(tag_names(labels)))
-        self.crf = CRF(labels)
+        cell = nn.LSTM if encoder.cell == "lstm" else nn.GRU
+        self.encoder = cell(sum(widths), hidden, num_layers=2, bidirectional=encoder.bidirectional, batch_first=True)
+        width = hidden * (1 + encoder.bidirectional)
+        self.attention = Attention(width) if encoder.attention else nn.Identity()
+        self.output = nn.Linear(width, len(tag_names(labels)))
+        self.crf = CRF(labels)  # left untrained, it only forbids ill-formed sequences
 
     def forward(self, ids: Tensor) -> Tensor:
         """Log-probabilities of the tags."""
+        if self.training and (extra := len(self.embeddings) - len(WIDTHS)):
+            # A word may be new and the user's column may be missing, so a row sometimes has to do without.
+            kept = torch.rand(len(ids), 1, extra, device=ids.device) > 0.25
+            ids = torch.cat([ids[..., :-extra], ids[..., -extra:] * kept], dim=-1)
         columns = [embedding(ids[:, :, column]) for column, embedding in enumerate(self.embeddings)]
         if self.training:  # pairs would otherwise memorise the training text
             columns[1] = columns[1] * (torch.rand_like(columns[1][..., :1]) > 0.3)
         states, _ = self.encoder(self.dropout(torch.cat(columns, dim=-1)))
-        return functional.log_softmax(self.output(self.dropout(states)).float(), dim=-1)
+        return functional.log_softmax(self.output(self.dropout(self.attention(states))).float(), dim=-1)
 
 
 class TransformerLayer(nn.Module):

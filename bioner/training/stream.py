@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -27,15 +27,28 @@ class Stream:
 
     codes: Ints
     targets: Floats
+    column: Ints | None = None  # the ids of the user's own feature column
 
     def __len__(self) -> int:
         return len(self.codes)
+
+    def ids(self, encode: Callable[[Ints], Ints]) -> Ints:
+        """What a network reads."""
+        ids = encode(self.codes)
+        if self.column is not None:
+            ids[:, -1] = self.column
+        return ids
 
     @classmethod
     def join(cls, streams: Iterable[Stream]) -> Stream:
         """One stream after another."""
         streams = list(streams)
-        return cls(np.concatenate([s.codes for s in streams]), np.concatenate([s.targets for s in streams]))
+        columns = [s.column for s in streams if s.column is not None]
+        return cls(
+            np.concatenate([s.codes for s in streams]),
+            np.concatenate([s.targets for s in streams]),
+            np.concatenate(columns) if columns else None,
+        )
 
     @classmethod
     def of(

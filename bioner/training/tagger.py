@@ -18,9 +18,12 @@ from bioner.training.networks import RecurrentTagger
 from bioner.training.stream import Stream
 
 WEIGHTS = "weights.npz"
+WINDOW = 64  # characters in a training row of the recurrent tagger
 
 # Gives the text of one epoch, which may differ from the last one's.
 Source = Callable[[np.random.Generator], Stream]
+# Of log-probabilities and their targets.
+Loss = Callable[[Tensor, Tensor], Tensor]
 
 
 def crops(
@@ -31,7 +34,7 @@ def crops(
     def batches(rng: np.random.Generator) -> list[Batch]:
         stream = source(rng)
         shift, rows = int(rng.integers(width)), -(-len(stream) // width)
-        arrays = (encode(stream.codes), stream.targets)
+        arrays = (stream.ids(encode), stream.targets)
         return shuffled([np.resize(np.roll(a, shift, 0), (rows, width, *a.shape[1:])) for a in arrays], schedule, rng)
 
     return batches
@@ -42,15 +45,36 @@ def tag_loss(scores: Tensor, targets: Tensor) -> Tensor:
     return -(scores * targets).sum(dim=-1).mean()
 
 
-def span_f1(scores: Floats, truth: Stream, labels: Sequence[str] = ("PER",)) -> float:
-    """F1 on exact spans, leaving out guesses that touch an unknown tag."""
+def focal_loss(scores: Tensor, targets: Tensor) -> Tensor:
+    """Cross-entropy that counts a tag the less, the surer the network already is of it (Lin et al. 2017)."""
+    return tag_loss(scores, targets * (1 - scores.exp()) ** 2)
+
+
+def weighted_loss(stream: Stream) -> Loss:
+    """Cross-entropy that counts a tag the more, the rarer it is in `stream`: by the root, and at most tenfold."""
+    counts = torch.from_numpy(stream.targets.sum(axis=0, dtype=np.float32)) + 1
+    weights = (counts.max() / counts).sqrt().clamp(max=10)
+    return lambda scores, targets: tag_loss(scores, targets * weights.to(targets.device))
+
+
+def right_and_guessed(
+    scores: Floats, truth: Stream, labels: Sequence[str], transitions: Floats | None = None
+) -> tuple[set[tuple[int, int, str]], set[tuple[int, int, str]]]:
+    """The true spans and those that `scores` give, leaving out guesses that touch an unknown tag."""
     known = truth.targets.any(axis=1)
     targets = np.log(truth.targets.astype(np.float32) + 1e-6)
     targets[~known, 0] = 0
+    well_formed = constraints(labels)
     right, guessed = (
-        {(s.start, s.end, s.label) for s in decode(table, constraints(labels), labels) if known[s.start : s.end].all()}
-        for table in (targets, scores)
+        {(s.start, s.end, s.label) for s in decode(table, steps, labels) if known[s.start : s.end].all()}
+        for table, steps in ((targets, well_formed), (scores, well_formed if transitions is None else transitions))
     )
+    return right, guessed
+
+
+def span_f1(scores: Floats, truth: Stream, labels: Sequence[str] = ("PER",)) -> float:
+    """F1 on exact spans."""
+    right, guessed = right_and_guessed(scores, truth, labels)
     return 2 * len(right & guessed) / max(1, len(right) + len(guessed))
 
 
@@ -58,7 +82,7 @@ def dev_scorer(
     network: nn.Module, encode: Callable[[Ints], Ints], dev: Stream, labels: Sequence[str] = ("PER",), width: int = 128
 ) -> Callable[[], float]:
     """Scores `network` on `dev` as it is when called."""
-    ids = encode(dev.codes)
+    ids = dev.ids(encode)
     return lambda: span_f1(read_all(as_network(network), ids, width=width), dev, labels)
 
 
@@ -68,22 +92,25 @@ def fit_recurrent(
     source: Source,
     schedule: Schedule,
     dev_score: Callable[[], float] | None = None,
+    single_loss: Loss = tag_loss,
 ) -> None:
-    """Train the BiLSTM-CRF. The loss on single tags keeps its scores usable as probabilities."""
+    """Train a recurrent tagger. The loss on single tags keeps its scores usable as probabilities."""
 
     def loss(ids: Tensor, targets: Tensor) -> Tensor:
         scores = network(ids)
+        if not network.choices.crf:
+            return single_loss(scores, targets)
         allowed = targets >= 0.05 * targets.amax(dim=-1, keepdim=True)
         path_loss: Tensor = network.crf(scores, allowed)
-        return tag_loss(scores, targets) + 0.1 * path_loss
+        return single_loss(scores, targets) + 0.1 * path_loss
 
-    fit(network, crops(source, features, 64, schedule), loss, schedule, dev_score)
+    fit(network, crops(source, features, WINDOW, schedule), loss, schedule, dev_score)
 
 
 def save_recurrent(network: RecurrentTagger, features: Features, labels: Sequence[str], folder: Path) -> None:
     """Write a model folder, with the weights that further training starts from."""
     transitions = network.crf.transitions.round(decimals=3).tolist()
-    ModelFolder.create(folder, "tagger", labels=list(labels), transitions=transitions)
+    ModelFolder.create(folder, "tagger", labels=list(labels), encoder=str(network.choices), transitions=transitions)
     features.save(folder)
     export(network, len(features.sizes), folder / "first.onnx")
     weights = {name: tensor.to("cpu", torch.float16).numpy() for name, tensor in network.state_dict().items()}
