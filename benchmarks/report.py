@@ -71,7 +71,7 @@ def main() -> None:
             write_report(archive, report, language="en")
         print(f"| size | {report.stat().st_size / 1e6:.1f} MB |")
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=["--disable-gpu"])
-        page = browser.new_page(viewport={"width": 1360, "height": 900}, device_scale_factor=1.5, offline=True)
+        page = browser.new_page(viewport={"width": 1360, "height": 900}, device_scale_factor=2, offline=True)
         if options.screenshot:
             photograph(page, report, options.screenshot)
         else:

@@ -22,6 +22,8 @@ from bioner.types import Alias, Biography
 if TYPE_CHECKING:
     import pandas as pd
 
+REVIEW_SHEETS = "review*.xlsx"
+
 _ENTRIES = """
     SELECT documents.data, coalesce(entries.data, results.data), ids FROM entries
     CROSS JOIN documents ON documents.id = entries.document CROSS JOIN results ON results.key = documents.result"""
@@ -149,8 +151,22 @@ class Archive:
         subjects = (entry.biography.subject for entry in self.entries())
         return list(dict.fromkeys(subject.name for subject in subjects if subject))
 
+    def check_target(self, path: str | PathLike[str]) -> None:
+        """Refuse to write where there is no folder, or over a file that the archive was read from or a review sheet."""
+        path = Path(path)
+        if not path.parent.is_dir():
+            raise InputError(f"Cannot write {path}: there is no folder {path.parent}.")
+        if not path.exists():
+            return
+        sources = (Path(location) for (location,) in self._rows("SELECT location FROM files WHERE location != ''"))
+        if any(source.exists() and path.samefile(source) for source in sources):
+            raise InputError(f"{path} was read into this archive, and would be lost. Choose another name.")
+        if any(map(path.samefile, self.folder.glob(REVIEW_SHEETS))):
+            raise InputError(f"{path} is a review sheet, and would be lost. Choose another name.")
+
     def write_subjects(self, path: str | PathLike[str]) -> None:
         """Write `subjects` one a line, as `--names` reads them."""
+        self.check_target(path)
         write_lines(path, self.subjects())
 
     def tables(self) -> dict[str, pd.DataFrame]:

@@ -18,6 +18,7 @@ from bioner.types import Biography
 DATABASE = "archive.sqlite"
 FORMAT = 1
 _APPLICATION = int.from_bytes(b"BIOG")
+_JSON = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"))
 
 
 class ArchiveError(BionerError):
@@ -93,7 +94,7 @@ def storable(text: str) -> str:
 
 def pack(data: Any) -> str:
     """Compact JSON that `json.loads` reads back whole, lone surrogates too."""
-    return storable(json.dumps(data, ensure_ascii=False, separators=(",", ":")))
+    return storable(_JSON.encode(data))
 
 
 def digest(*data: Any) -> str:

@@ -8,6 +8,7 @@ from os import stat_result
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
+from bioner.archive.database import digest
 from bioner.archive.workers import Failure, spread
 from bioner.errors import BionerError, InputError
 from bioner.read import Document, read_file
@@ -50,7 +51,7 @@ class Job:
         if workers is not None and workers < 1:
             raise InputError(f"The number of workers must be 1 or more, not {workers}.")
         extractor = make_extractor()
-        self._make_extractor, self.fingerprint = make_extractor, extractor.fingerprint
+        self._make_extractor, self.fingerprint = make_extractor, _fingerprint(extractor)
         self.encoding, self.text_column, self.workers, self.scheduler = encoding, text_column, workers, scheduler
         _keep(extractor)
 
@@ -61,7 +62,7 @@ class Job:
             extractor = self._make_extractor()
         except (BionerError, OSError) as error:
             raise BionerError(f"A worker could not load the extractor: {error}") from error
-        if extractor.fingerprint != self.fingerprint:
+        if _fingerprint(extractor) != self.fingerprint:
             raise BionerError("A worker has another version of bioner or of the model. Install the same one on each.")
         return _keep(extractor)
 
@@ -81,9 +82,15 @@ class Job:
         return spread(extract, documents, weigh=_text_weight, workers=self.workers, scheduler=self.scheduler)
 
 
+def _fingerprint(extractor: Extractor) -> str:
+    """The extractor's own, with the names of its steps, so that `classic()` never reuses the default's results."""
+    steps = (step for kind in ("recognizers", "filters", "relaters") for step in getattr(extractor, kind, ()))
+    return digest(extractor.fingerprint, [getattr(step, "__qualname__", type(step).__qualname__) for step in steps])
+
+
 def _keep(extractor: Extractor) -> Extractor:
     _built.clear()
-    _built[extractor.fingerprint] = extractor
+    _built[_fingerprint(extractor)] = extractor
     return extractor
 
 

@@ -14,9 +14,9 @@ from functools import partial
 from os import PathLike
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
-from bioner.archive.contents import Archive
+from bioner.archive.contents import REVIEW_SHEETS, Archive
 from bioner.archive.database import DATABASE, FORMAT, digest, pack, pack_biography, storable, writing
 from bioner.archive.job import File, Job
 from bioner.archive.settle import settle
@@ -45,6 +45,7 @@ class Run:
     """The counts of a run. Biographies are `extracted` now or `reused` from an earlier run."""
 
     files: int
+    files_forgotten: int
     extracted: int
     reused: int
     people: int
@@ -67,7 +68,7 @@ def split_sources(sources: Iterable[Source]) -> tuple[list[File], list[Document]
         root = Path(source)
         ours = (root / DATABASE).exists()  # the archive stands among its own inputs
         for path in find_files([root]):
-            if ours and (path.name in _WRITTEN or path.match("review*.xlsx")):
+            if ours and (path.name in _WRITTEN or path.match(REVIEW_SHEETS)):
                 continue
             real = Path(os.path.realpath(path))
             choices = (path.name if path == root else path.relative_to(root).as_posix(), path.as_posix(), str(real))
@@ -89,31 +90,41 @@ def _committing(connection: sqlite3.Connection, items: Iterable[Item]) -> Iterat
     connection.commit()
 
 
-def _stamp(file: File, job: Job) -> str:
-    """Changes with the file, and with the way of reading it."""
-    status = file.status()
-    state = status and (status.st_size, status.st_mtime_ns, status.st_ctime_ns)
-    return digest(state, file.name, job.fingerprint, job.encoding, job.text_column)
+class _FileRow(NamedTuple):
+    path: str
+    position: int
+    stamp: str = ""  # changes with the file, and with the way of reading it
+    location: str = ""
+
+    @classmethod
+    def of(cls, file: File, position: int, job: Job) -> _FileRow:
+        status, location = file.status(), storable(str(file.path.absolute()))
+        state = status and (status.st_size, status.st_mtime_ns, status.st_ctime_ns)
+        stamp = digest(state, location, file.name, job.fingerprint, job.encoding, job.text_column)
+        return cls(storable(str(file.path)), position, stamp, location)
 
 
-def _put_file(
-    connection: sqlite3.Connection, job: Job, file: tuple[str, int, str], outcome: Sequence[Document] | Failure
-) -> None:
+def _put_file(connection: sqlite3.Connection, job: Job, file: _FileRow, outcome: Sequence[Document] | Failure) -> None:
     error, documents = (storable(outcome.cause), ()) if isinstance(outcome, Failure) else (None, outcome)
-    connection.execute("INSERT INTO files VALUES (?, ?, ?, ?)", (*file, error))
+    connection.execute("INSERT INTO files VALUES (?, ?, ?, ?, ?)", (*file, error))
     for position, document in enumerate(documents):
         key = digest(job.fingerprint, document.subject, document.text)
-        row = storable(document.id), file[0], position, len(document.text), key, pack(document.to_dict())
+        row = storable(document.id), file.path, position, len(document.text), key, pack(document.to_dict())
         if not connection.execute("INSERT OR IGNORE INTO documents VALUES (?, ?, ?, ?, ?, ?)", row).rowcount:
             raise InputError(f"Two documents have the id {document.id}. Give each its own.")
 
 
 def _read(
     connection: sqlite3.Connection, job: Job, files: list[File], documents: list[Document], progress: Progress
-) -> None:
-    """Forget the files that are gone, changed or were bad, and read those that the archive then lacks."""
-    rows = {file: (storable(str(file.path)), position, _stamp(file, job)) for position, file in enumerate(files)}
-    current = {(path, stamp): position for path, position, stamp in rows.values()}
+) -> int:
+    """Forget the files that are gone, changed or were bad, and read those that the archive then lacks.
+
+    Return how many are gone.
+    """
+    rows = {file: _FileRow.of(file, position, job) for position, file in enumerate(files)}
+    current = {(row.path, row.stamp): row.position for row in rows.values()}
+    gone = {location for (location,) in connection.execute("SELECT location FROM files WHERE location != ''")}
+    gone -= {row.location for row in rows.values()}
     kept = set()
     for path, stamp, error in connection.execute("SELECT path, stamp, error FROM files").fetchall():
         if error is None and (path, stamp) in current:
@@ -122,11 +133,12 @@ def _read(
         else:
             connection.execute("DELETE FROM files WHERE path = ?", (path,))
     if documents:
-        _put_file(connection, job, (_IN_MEMORY, len(files), ""), documents)
-    new = [file for file in files if rows[file][0] not in kept]
+        _put_file(connection, job, _FileRow(_IN_MEMORY, len(files)), documents)
+    new = [file for file in files if rows[file].path not in kept]
     for done, (file, outcome) in enumerate(_committing(connection, job.read(new)), 1):
         _put_file(connection, job, rows[file], outcome)
         progress("Reading files", done, len(new))
+    return len(gone)
 
 
 def _extract(connection: sqlite3.Connection, job: Job, progress: Progress) -> int:
@@ -175,12 +187,13 @@ def update_archive(
     _claim(folder)
     with writing(folder, create=True) as connection:
         connection.execute("INSERT OR IGNORE INTO unfinished VALUES (1)")
-        _read(connection, job, files, documents, progress)
+        forgotten = _read(connection, job, files, documents, progress)
         reused = _extract(connection, job, progress)
         progress("Linking and writing tables", 0, 0)
         archive = settle(folder, connection)
         run = Run(
             files=len(files),
+            files_forgotten=forgotten,
             extracted=len(archive) - reused,
             reused=reused,
             people=connection.execute("SELECT count(*) FROM identities").fetchone()[0],

@@ -1,7 +1,10 @@
 -- Columns named `data` hold JSON. `PRAGMA user_version` is the format version.
 
--- What was read. `stamp` covers the file's size and times and the settings that it was read with.
-CREATE TABLE files (path TEXT PRIMARY KEY, position INTEGER NOT NULL, stamp TEXT NOT NULL, error TEXT);
+-- What was read. `path` is as it was given, and `location` absolute. `stamp` covers the file's location, size and
+-- times, and the settings that it was read with.
+CREATE TABLE files (
+    path TEXT PRIMARY KEY, position INTEGER NOT NULL, stamp TEXT NOT NULL, location TEXT NOT NULL, error TEXT
+);
 CREATE TABLE documents (
     id TEXT PRIMARY KEY,
     path TEXT NOT NULL REFERENCES files ON DELETE CASCADE,

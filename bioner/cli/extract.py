@@ -92,7 +92,7 @@ def _print(sources: Sequence[Source], job: Job, *, json: bool) -> int:
 
             from bioner.display import biography_table
 
-            rich.print(biography_table(Biography.from_dict(outcome)))
+            rich.print(biography_table(Biography.from_dict(outcome)), "")
     return len(errors)
 
 
@@ -123,6 +123,8 @@ def _archive(sources: Sequence[Source], folder: Path, job: Job, settings: dict[s
         f"Biographies: {run.extracted + run.reused:,} ({run.extracted:,} extracted, {run.reused:,} reused). "
         f"People: {run.people:,}. The tables are in {folder}."
     )
+    if run.files_forgotten:
+        typer.echo(f"Files forgotten because they are gone or were not given this time: {run.files_forgotten:,}.")
     if run.corrections_not_applied:
         where = folder / "corrections.csv"
         typer.echo(f"Corrections that could not be applied: {run.corrections_not_applied:,}. See {where}.", err=True)

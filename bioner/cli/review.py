@@ -23,7 +23,8 @@ def review(
 
     if file is None:
         sheet = write_review(folder, out, sample=sample)
-        typer.echo(f'Wrote {sheet}. Fill it in, save it, and run: bioner review "{folder}" "{sheet}"')
+        task = "Correct each biography and mark it done" if sample else "Fill it in"
+        typer.echo(f'Wrote {sheet}. {task}, save it, and run: bioner review "{folder}" "{sheet}"')
         return
     if sample or out or not file.exists():
         raise InputError(

@@ -17,24 +17,23 @@ def biography_table(biography: Biography) -> RenderableType:
     """The people and ties of a biography, for `rich.print`; columns align with wide characters."""
     from rich.console import Group
 
-    people = [_person_row(person, biography) for person in biography]
-    ties = [_tie_row(tie) for tie in biography.kinship]
-    parts: list[RenderableType] = [_cell(biography.id, "bold underline")] if biography.id else []
-    parts.append(_table(people) if people else "No people found.")
-    if ties:
-        parts += "", _table(ties)
+    heading = ": ".join(filter(None, [biography.id, biography.subject and f"the life of {biography.subject.name}"]))
+    parts: list[RenderableType] = [_cell(heading, "bold underline")] if heading else []
+    parts.append(_table(list(map(_person_row, biography))) if biography.people else "No people found.")
+    if any(person.surname_inferred for person in biography):
+        parts.append(_cell("* surname inferred", "dim"))
+    if biography.kinship:
+        parts += "", _table(list(map(_tie_row, biography.kinship)))
     return Group(*parts)
 
 
-def _person_row(person: Person, biography: Biography) -> dict[str, str]:
-    notes = {"subject": person is biography.subject, "surname inferred": person.surname_inferred}
+def _person_row(person: Person) -> dict[str, str]:
     return {
-        "Name": person.name,
+        "Name": person.name + "*" * person.surname_inferred,
         "Sex": person.sex or "",
         "Years": lifespan(person.born, person.died, labels_in("en")),
         "Native place": person.native_place or "",
         "Other names": ", ".join(f"{alias.text} ({alias.kind})" for alias in person.aliases),
-        "Note": ", ".join(note for note, applies in notes.items() if applies),
         "Score": _score(person),
     }
 

@@ -16,7 +16,7 @@ Labels = Mapping[str, str]
 LANGUAGES = {"en": "en", "zh": "zh-Hant", "zh-Hans": "zh-Hans"}  # our name for each, and the browser's
 DOUBT = 0.7
 
-_UNPRINTABLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\ud800-\udfff]")
+_UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ud800-\udfff\ufffe\uffff]")
 
 
 @cache
@@ -61,7 +61,7 @@ def lifespan(born: int | None, died: int | None, labels: Labels) -> str:
 
 
 def printable(text: str) -> str:
-    """The text with U+FFFD for each lone surrogate and each control character that is not white space."""
+    """The text, at the same length, with U+FFFD for what XML forbids or a terminal would obey."""
     return _UNPRINTABLE.sub("\ufffd", text)
 
 

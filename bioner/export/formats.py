@@ -39,11 +39,8 @@ def export(
         raise InputError(f"Cannot tell the format of {path}. End its name with one of: {' '.join(FORMATS)}")
     if cooccurrence and ending not in _GRAPHS:
         raise InputError(f"Only a graph has co-occurrence edges. Export to {' or '.join(_GRAPHS)}, not {ending}.")
-    if not path.parent.is_dir():
-        raise InputError(f"Cannot write {path}: there is no folder {path.parent}.")
     with nullcontext(archive) if isinstance(archive, Archive) else Archive(archive) as source:
-        if path.exists() and any(map(path.samefile, _sources(source))):
-            raise InputError(f"{path} was read into this archive, and would be lost. Choose another name.")
+        source.check_target(path)
         match ending:
             case ".parquet":
                 return _write_parquet(source, path)
@@ -58,12 +55,6 @@ def export(
             case _:
                 write_graph(to_graph(source, cooccurrence=cooccurrence, window=window), path)
     return [path]
-
-
-def _sources(archive: Archive) -> list[Path]:
-    """The files that the archive was read from, as far as they can be found from here."""
-    paths = {entry.document.path for entry in archive.entries()}
-    return [Path(path) for path in paths if path and Path(path).exists()]
 
 
 def _write_parquet(archive: Archive, path: Path) -> list[Path]:

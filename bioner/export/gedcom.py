@@ -9,8 +9,8 @@ from importlib.metadata import version
 from pathlib import Path
 
 from bioner.archive.sheets import replacing
+from bioner.display.wording import printable
 from bioner.export.pedigree import Couple, Household, Member, Pedigree
-from bioner.export.text import printable
 from bioner.family import Family, Step
 from bioner.fold import fold
 from bioner.lexicon import Lexicons

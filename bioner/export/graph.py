@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING
 
 from bioner.archive import Archive, Entry
 from bioner.archive.sheets import Cell, replacing
+from bioner.display.wording import printable
 from bioner.errors import InputError
-from bioner.export.text import printable
 from bioner.family import Family, Step
 from bioner.relations import RELATIONS
 

@@ -10,7 +10,7 @@ from typing import Any
 
 from bioner.archive import Archive, Entry
 from bioner.archive.sheets import replacing
-from bioner.export.text import printable
+from bioner.display.wording import printable
 from bioner.link import Identity
 from bioner.relations import RELATIONS
 

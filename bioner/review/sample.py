@@ -15,6 +15,7 @@ from bioner.labelled import Record
 from bioner.review.workbook import done_texts, labels, subject_label
 from bioner.types import Biography
 
+_MEASURES = ("people", "full names", "kin")
 _Z = 1.96  # for 95% intervals
 
 
@@ -76,12 +77,17 @@ def to_labels(biography: Biography) -> Record:
 
 
 def _reviewed(archive: Archive, *, sampled_only: bool) -> Iterator[Biography]:
+    """The biographies that were marked done; of copies of one text, the first."""
     texts = {text for text, sampled in done_texts(archive).items() if sampled or not sampled_only}
-    return (entry.biography for entry in (archive.entries() if texts else ()) if digest(entry.document.text) in texts)
+    for entry in archive.entries() if texts else ():
+        if (text := digest(entry.document.text)) in texts:
+            texts.remove(text)
+            yield entry.biography
 
 
 def write_labels(archive: Archive, path: str | PathLike[str]) -> None:
     """Write the biographies that were marked done as JSON Lines of labels."""
+    archive.check_target(path)
     lines = [pack(to_labels(biography)) for biography in _reviewed(archive, sampled_only=False)]
     if not lines:
         raise InputError(f"No biography is marked done. Review some first: bioner review {archive.folder} --sample 30")
@@ -90,4 +96,15 @@ def write_labels(archive: Archive, path: str | PathLike[str]) -> None:
 
 def accuracy(archive: Archive) -> Accuracy | None:
     """Score what the models now find against the sampled biographies that were marked done, if there are any."""
-    from bioner.evaluation import evaluate
+    from bioner.evaluation import score
+
+    labelled = list(_reviewed(archive, sampled_only=True))
+    if not labelled:
+        return None
+    scores = [score([to_labels(biography)], [archive.uncorrected(str(biography.id))]) for biography in labelled]
+    counts = {measure: [each[measure] for each in scores] for measure in _MEASURES}
+    return Accuracy(
+        len(labelled),
+        precision={name: estimate([(s.right, s.right + s.wrong) for s in counts[name]]) for name in counts},
+        recall={name: estimate([(s.right, s.labelled) for s in counts[name]]) for name in counts},
+    )

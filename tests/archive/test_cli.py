@@ -86,6 +86,24 @@ def test_a_mistake_gets_one_message(site, bioner, monkeypatch, arguments, cause)
     assert len(errors.splitlines()) == 1
 
 
+@pytest.mark.parametrize("target", ["lives/lin.txt", "lives/page.html", "out/review.xlsx"])
+def test_an_export_overwrites_no_source_and_no_review_sheet(site, bioner, monkeypatch, target):
+    site.write("page.html", "<p>張添財，淡水人。</p>")
+    monkeypatch.chdir(site.lives)
+    site.run(["."])
+    bioner("review", site.out)
+    monkeypatch.chdir(site.root)
+    before = (site.root / target).read_bytes()
+    status, _, errors = bioner("export", "out", target)
+    assert (status, "would be lost" in errors) == (2, True)
+    assert (site.root / target).read_bytes() == before
+
+
+def test_the_summary_counts_forgotten_files(site, bioner):
+    assert "forgotten" not in bioner("extract", site.lives, "--fast", "--out", site.out)[1]
+    assert "given this time: 1." in bioner("extract", site.lives / "more", "--fast", "--out", site.out)[1]
+
+
 def test_a_progress_bar_only_on_a_terminal(site, bioner, monkeypatch):
     class Terminal(io.StringIO):
         def isatty(self):

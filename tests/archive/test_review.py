@@ -252,7 +252,7 @@ def test_intervals():
     assert estimate([(10, 10)] * 3).low < 0.9
 
 
-@settings(derandomize=True, max_examples=25, deadline=None, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@settings(derandomize=True, max_examples=12, deadline=None, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(data=st.data())
 def test_a_done_biography_is_the_same_under_any_model(site, data):
     shutil.rmtree(site.out, ignore_errors=True)

@@ -70,6 +70,11 @@ def test_other_settings_redo_everything(site):
     assert site.table("people", "name") == [("林文德",)]
 
 
+def test_other_steps_redo_everything(site):
+    assert len(extract_archive(site.lives, site.out, fast=True)["kinship"])
+    assert not len(extract_archive(site.lives, site.out, fast=True, relaters=[])["kinship"])
+
+
 def test_ids_do_not_depend_on_where_the_folder_is(site):
     site.run()
     ids = site.table("people", "id", "name", "document")

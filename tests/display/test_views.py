@@ -109,10 +109,16 @@ def test_users_text_stays_text(parts):
 
 
 def test_terminal_columns_align_with_wide_characters(biography):
-    people, ties = (part.splitlines() for part in printed(biography).split("\n\n"))
+    (heading, *people), ties = (part.splitlines() for part in printed(biography).split("\n\n"))
+    assert heading == "the life of 林文德"
     assert ties[1].split() == ["林文德", "father", "林阿水", "F", "父林阿水", "1.00"]
     for header, *lines in (people, ties):
         assert {cell_len(line[: line.index(".") - 1]) for line in lines} == {header.index("Score")}
+
+
+def test_an_inferred_surname_is_marked():
+    table = printed(Biography("子建國", (Person("林建國", surname_inferred=True),)))
+    assert "林建國*" in table and "* surname inferred" in table
 
 
 def test_a_narrow_terminal_cuts_nothing_off(biography):

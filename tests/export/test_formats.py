@@ -11,7 +11,7 @@ import rustworkx
 from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 
-from bioner.archive import Archive, ArchiveError
+from bioner.archive import ArchiveError
 from bioner.errors import InputError
 from bioner.export import FORMATS, export, to_graph
 from bioner.types import Biography, Mention, Person
@@ -176,11 +176,3 @@ def test_a_failed_write_is_explained_and_leaves_no_scraps(archive, tmp_path, end
     with pytest.raises(ArchiveError, match="Cannot write"):
         export(archive, tmp_path / f"a{ending}")
     assert [path.name for path in tmp_path.iterdir()] == [f"a{ending}"]
-
-
-def test_a_file_that_the_archive_read_is_never_overwritten(life, archive_of, tmp_path):
-    source = tmp_path / "lives.xlsx"
-    source.write_bytes(b"the only copy")
-    with Archive(archive_of(life("a son b", id=str(source)))) as archive, pytest.raises(InputError, match="was read"):
-        export(archive, source)
-    assert source.read_bytes() == b"the only copy"
