@@ -10,7 +10,7 @@ from bioner.cues.patterns import any_of, pattern
 from bioner.errors import InputError
 from bioner.fold import fold
 from bioner.lexicon import Lexicon
-from bioner.relations import RELATIONS, Sex, with_sex
+from bioner.relations import RELATIONS, Sex, inverse, with_sex
 
 # What the second's relative is to the first's owner. Any pair not listed gives "relative".
 _CHAINS = {
@@ -26,6 +26,10 @@ _CHAINS = {
     ("child", "child"): "grandchild",
     ("child", "spouse"): "son_in_law",  # 女適張某
     ("sibling", "child"): "nephew",  # 兄子
+    ("child", "grandchild"): "descendant",
+    ("grandchild", "child"): "descendant",
+    ("cousin", "child"): "nephew",  # 從兄子
+    ("parent", "cousin"): "uncle",
     ("sibling", "grandchild"): "nephew",
     ("sibling", "spouse"): "sibling_in_law",
     ("spouse", "parent"): "father_in_law",  # 娶李某之女
@@ -58,6 +62,12 @@ class Kin(NamedTuple):
             None if not step or step in "GKPAn" else "female" if step in _FEMALE_STEPS else "male"
         )
 
+    @property
+    def reverse(self) -> Kin:
+        """What the owner of a term is to its holder. Formulas name a woman by her father: 李某之女."""
+        relation = inverse(self.relation, "male")
+        return Kin(relation, RELATIONS[relation].code)
+
     def then(self, other: Kin) -> Kin:
         """Our relative's `other`: 妻 then 弟 is a sibling-in-law, WB-."""
         relation = with_sex(_CHAINS.get((self.neutral, other.neutral), "relative"), other.sex)
@@ -73,6 +83,7 @@ class Term(NamedTuple):
     kin: Kin
     use: str
     count: int | None
+    bears: bool = False  # 生, 生三子
 
 
 class KinTerms:
@@ -89,23 +100,25 @@ class KinTerms:
     def find(self, key: str) -> list[Term]:
         """The terms of a folded text in order, leaving out look-alikes such as 師父."""
         terms: list[Term] = []
-        floor = 0  # marks reach back no further than the last term, unless that is a mark too: 生母
+        floor = 0  # marks reach back no further than the last term, unless that is part of a mark: 生母, 異母弟
         for start, end in self._words.find(key):
             word = key[start:end]
             relation, code, use = self._words[word]
             if use != "none":
-                term = Term(start, end, Kin(relation, code or None), use, None)
+                term = Term(start, end, Kin(relation, code or None), use, None, word == "生")
                 if use in ("noun", "short") and (marks := self._marks_before.match(key, max(floor, start - 9), start)):
                     term = self._marked(term._replace(start=marks.start(), use="noun"), marks.captures("mark"))
-                    terms = terms[:-1] if terms and terms[-1].end > term.start else terms
+                    while terms and terms[-1].end > term.start:
+                        terms.pop()
                 terms.append(term)
-            floor = floor if word in self._marks else end
+            floor = floor if word in self._marks or key[start - 1 : start] in "同异" else end
         return terms
 
     def _marked(self, term: Term, marks: list[str]) -> Term:
         relation, code = term.kin.relation, term.kin.code or ""
         for mark in marks:
             order = _ORDER.fullmatch(mark)
+            term = term._replace(bears=term.bears or (mark == "生" and term.kin.neutral == "child"))
             if order and order["generations"]:  # 五世孫: texts count from either end, so the code says only G+n
                 relation = "ancestor" if (RELATIONS[relation].generation or 0) > 0 else "descendant"
                 return term._replace(kin=Kin(relation, RELATIONS[relation].code))
@@ -123,6 +136,25 @@ class KinTerms:
             if word and self._words[word][2] not in ("none", "mutual"):
                 return Kin(self._words[word][0], self._words[word][1] or None)
         return None
+
+
+def chained(key: str, terms: list[Term]) -> list[Term]:
+    """Join 妻|弟 and 兄之|子 into one term, and 育有|2子|1女 into one for children of either sex."""
+    joined: list[Term] = []
+    for term in terms:
+        last = joined[-1] if joined else None
+        if last and term.start - last.end < 2 and {last.use, term.use} <= {"noun", "short"}:
+            gap = key[last.end : term.start]
+            if last.count and term.count and gap in "、和及与":
+                neutral = RELATIONS[last.kin.neutral]
+                kin = Kin(neutral.name, neutral.code)
+                joined[-1] = last._replace(end=term.end, kin=kin, count=last.count + term.count)
+                continue
+            if gap in "的之" and not term.bears and (gap or last.kin.neutral != "child"):
+                joined[-1] = Term(last.start, term.end, last.kin.then(term.kin), last.use, None)
+                continue
+        joined.append(term)
+    return joined
 
 
 def with_mark(code: str, mark: str) -> str:

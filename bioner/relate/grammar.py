@@ -3,21 +3,18 @@
 from __future__ import annotations
 
 from bisect import bisect, bisect_left
-from collections.abc import Iterator
 from typing import NamedTuple
 
-from bioner.cues.kin import Kin, Term, with_mark
+from bioner.cues.kin import Kin, Term, chained, with_mark
 from bioner.cues.numerals import parse_number
 from bioner.cues.patterns import Match, Pattern
 from bioner.lexicon import Lexicons
 from bioner.relate import rules
-from bioner.relate.skeleton import Skeleton
-from bioner.relations import RELATIONS, inverse
+from bioner.relate.skeleton import Link, Skeleton
 from bioner.types import Biography, Tie
 
-_PLURAL = ("child", "grandchild", "descendant", "sibling", "nephew", "son_in_law", "cousin")
-_RANKS = {"长": "1", "伯": "1", "次": "2", "仲": "2", "季": "y", "幼": "y", "少": "y"}
 _REACH = 60  # of any pattern that looks back
+_NOUNS = ("noun", "short")
 
 
 class Grammar:
@@ -28,17 +25,19 @@ class Grammar:
 
     def __call__(self, biography: Biography) -> list[Tie]:
         """The ties between the people of `biography`."""
-        return self.read(Skeleton(biography, self._lexicons))
+        skeleton = Skeleton(biography, self._lexicons)
+        return [skeleton.tie(link, "grammar", rules.TRUST[link.rule]) for link in find_links(skeleton)]
 
-    def read(self, skeleton: Skeleton) -> list[Tie]:
-        """The same, from a skeleton already made."""
-        return _Reader(skeleton).read() if skeleton.terms else []
+
+def find_links(skeleton: Skeleton) -> list[Link]:
+    """What the grammar reads in a skeleton."""
+    return _Reader(skeleton).read() if skeleton.terms else []
 
 
 class _List(NamedTuple):
     """A list of relatives that later names may join."""
 
-    owner: int | None
+    owners: list[int | None]
     term: Term
     sentence: int
     items: int = 0
@@ -47,53 +46,37 @@ class _List(NamedTuple):
 class _Reader:
     def __init__(self, skeleton: Skeleton) -> None:
         self.skeleton, self.text, self.who = skeleton, skeleton.text, skeleton.who
-        self.terms = self._chained(skeleton.terms)
+        self.terms = chained(self.text, skeleton.terms)
         self.term_starts = [term.start for term in self.terms]
-        self.ties: list[Tie] = []
+        self.links: list[Link] = []
         self.lead = skeleton.subject  # whom this part of the text is about
         self.owner = self.lead  # whose father a bare 父 is, in this sentence
         self.actor = self.lead  # who marries or is someone's son, in this clause
         self.role: Term | None = None  # the term that brought the actor in
         self.heir: tuple[int, int] | None = None  # a relative who may become the lead, and from where
         self.open: _List | None = None
+        self.couple: list[int | None] = []  # the last marriage
+        self.wives: set[int] = set()
         self.filled: dict[int, Term] = {}  # the names that fill a slot
         self.spent: set[int] = set()  # the terms that another's phrase has used
         self.start = self.sentence = 0
 
-    def read(self) -> list[Tie]:
-        events: list[tuple[int, Term | None]] = [(term.start, term) for term in self.terms]
-        events = sorted(events + [(at, None) for at in self.who], key=lambda event: event[0])
-        sentences = self.skeleton.sentences()
+    def read(self) -> list[Link]:
+        terms = dict(zip(self.term_starts, self.terms, strict=True))
+        sentences = rules.SENTENCE.finditer(self.text)
         end = 0
-        for at, term in events:
+        for at in sorted([*terms, *self.who]):
             while at >= end:
-                self.start, end = next(sentences)
+                self.start, end = next(sentences).span()
                 self.sentence += 1
                 self.owner = self.actor = self.lead
                 self.role = None
-            if term is None:
+            if at in self.who:
                 self._name(at)
-            elif term.start not in self.spent:
-                {"verb": self._verb, "mutual": self._mutual}.get(term.use, self._noun)(term)
-        return self.ties
-
-    def _chained(self, terms: list[Term]) -> list[Term]:
-        """Join 妻|弟 and 兄之|子 into one term, and 育有|2子|1女 into one for children of either sex."""
-        joined: list[Term] = []
-        for term in terms:
-            last = joined[-1] if joined else None
-            if last and last.use in ("noun", "short") and term.use in ("noun", "short"):
-                gap = self.text[last.end : term.start]
-                if last.count and term.count and gap in ("", "、", "和", "及", "与"):
-                    neutral = RELATIONS[last.kin.neutral]
-                    kin = Kin(neutral.name, neutral.code)
-                    joined[-1] = Term(last.start, term.end, kin, "noun", last.count + term.count)
-                    continue
-                if gap in ("", "的", "之") and self.text[term.start] != "生" and (gap or last.kin.neutral != "child"):
-                    joined[-1] = Term(last.start, term.end, last.kin.then(term.kin), last.use, None)
-                    continue
-            joined.append(term)
-        return joined
+            elif at not in self.spent:
+                term = terms[at]
+                (self._noun if term.use in _NOUNS else self._verb if term.use == "verb" else self._mutual)(term)
+        return self.links
 
     def _before(self, rule: Pattern, at: int) -> Match | None:
         return rule.match(self.text, max(self.start - 1, at - _REACH, 0), at)
@@ -105,97 +88,127 @@ class _Reader:
         """The term that the name at `at` owns: 之女 in 劉阿秀之女."""
         index = bisect(self.term_starts, at)
         term = self.terms[index] if index < len(self.terms) else None
-        if term and term.use in ("noun", "short") and self.text[term.start] != "生":
-            owner = self._before(rules.OWNER, term.start)
-            return term if owner and at in owner.starts("owner") else None
+        if term and term.start - at < _REACH and term.use in _NOUNS and not term.bears:
+            owned = self._owners(term)
+            return term if owned and at in owned.starts("owner") else None
         return None
 
-    def _tie(self, person: int | None, kin: Kin, relative: int | None, term: Term, rule: str, *names: int) -> None:
+    def _owners(self, term: Term) -> Match | None:
+        """The name before a term, or the two where it may be theirs together: 甲與乙之子."""
+        both = term.kin.neutral in rules.PLURAL and self._before(rules.OWNERS, term.start)
+        return both or self._before(rules.OWNER, term.start)
+
+    def _link(self, person: int | None, kin: Kin, relative: int | None, term: Term, rule: str, *names: int) -> None:
         if person is None or relative is None or person == relative:
             return
-        biography = self.skeleton.biography
-        start, end = min(term.start, *names), max(term.end, *(self.skeleton.ends[at] for at in names))
-        word, evidence = biography.text[term.start : term.end], biography.text[start:end]
-        people = (biography[person], kin.relation, biography[relative])
-        self.ties.append(Tie(*people, kin.code, word, start, end, evidence, "grammar", rules.TRUST[rule]))
-        self.skeleton.debug[id(self.ties[-1])] = rule
+        if person in self.wives and (in_law := rules.WIFE_SAYS.get(self.text[term.start : term.end])):
+            kin = in_law
+        if kin.neutral == "spouse":
+            self.couple = [person, relative]
+            self.wives.add(person if kin.relation == "husband" else relative)
+        self.links.append(Link(person, kin, relative, term, rule, names))
 
     # Names
 
     def _name(self, at: int) -> None:
         person = self.who[at]
-        if at not in self.filled and self.open and not self._term_owned_by(at):
+        if at not in self.filled and self.open and self.sentence - self.open.sentence < 4:
             self._list_item(at, self.open)
-        introduced = rules.INTRODUCED.match(self.text, at) or at in self.skeleton.declares
+        introduced = at in self.skeleton.declares or rules.INTRODUCED.match(self.text, at)
         if term := self.filled.get(at):
             if term.use != "verb" or term.kin.neutral == "child":
                 self.actor, self.role = person, term
-            if introduced and term.kin.neutral in _PLURAL:
+            if introduced and term.kin.neutral in rules.PLURAL:
                 self.heir = (person, at)
+            if person == self.skeleton.subject and at < 12:  # 張某妻|秦，三原人
+                self.actor, self.role = person, None
         elif self._before(rules.ACTS, at) and (introduced or not self._term_owned_by(at)):
-            first = "，" not in self.text[self.start : at] or self.role is None and self.text[at - 1] in "，；"
-            self.actor, self.role = person, None
-            if first or person == self.lead:
-                self.owner = person
-            if person == self.skeleton.subject or (introduced and at - self.start < 8) or self.lead is None:
-                self.lead, self.heir = person, None
-            elif self.heir and person == self.heir[0]:
-                self.lead = person
+            self._acts(at, introduced=bool(introduced))
+
+    def _acts(self, at: int, *, introduced: bool) -> None:
+        person = self.who[at]
+        opens = self.text.find("，", self.start, at) < 0 or (self.role is None and self.text[at - 1] in "，；")
+        self.actor, self.role = person, None
+        if opens or person == self.lead:
+            self.owner = person
+        if person == self.skeleton.subject or (introduced and at - self.start < 12) or self.lead is None:
+            self.lead, self.heir = person, None
+        elif self.heir and person == self.heir[0]:
+            self.lead = person
 
     def _list_item(self, at: int, open_: _List) -> None:
         ranked = self._before(rules.RANKED_ITEM, at)
-        same_sentence = open_.sentence == self.sentence
-        ends_clause = self.text[self._name_end(at) :][:1] in "，；。、" or at in self.skeleton.declares
-        plain = same_sentence and self.text[at - 1] in "；：" and ends_clause and self.text[at - 2] != "曰"
-        if plain or (ranked and (same_sentence or (ranked["rank"] and self.sentence - open_.sentence < 4))):
-            kin = open_.term.kin
-            if ranked and ranked["rank"] and kin.code in ("S", "D"):
-                rank = ranked["rank"][-1]
-                order = str(open_.items + 1) if rank == "次" and open_.items else _RANKS.get(rank, parse_number(rank))
-                kin = Kin(kin.relation, with_mark(kin.code, str(order or "")))
-            items = self._fill(open_.owner, open_.term._replace(kin=kin), at, "listed")
-            self.open = open_._replace(sentence=self.sentence, items=open_.items + items)
+        rank = ranked["rank"] if ranked else None
+        if open_.sentence != self.sentence and not rank and not (self.start == at and not open_.items):
+            return
+        if not (ranked or self._before(rules.ITEM, at)) or self._term_owned_by(at):
+            return
+        kin = open_.term.kin
+        if rank and kin.code in ("S", "D"):
+            order = open_.items + 1 if rank[-1] == "次" and open_.items else rules.RANKS.get(rank[-1])
+            kin = Kin(kin.relation, with_mark(kin.code, str(order or parse_number(rank[-1]) or "")))
+        items = self._fill(open_.owners, open_.term._replace(kin=kin), at, "ranked" if ranked else "item")
+        self.open = open_._replace(sentence=self.sentence, items=open_.items + items)
 
-    # Terms
+    # Nouns
 
     def _noun(self, term: Term) -> None:
-        owned = self._before(rules.OWNER, term.start)
-        bears = self.text[term.start] == "生" and term.kin.neutral == "child"
+        owned = self._owners(term)
         pronoun = None if owned else self._before(rules.PRONOUN, term.start)
-        stands_free = bool(owned or pronoun or bears or self._before(rules.FREE, term.start))
-        counted = bears or self._before(rules.COUNTED, term.start) or self.text[term.end : term.end + 1] == "："
-        if term.count and not counted and term.kin.code:
-            term = term._replace(kin=Kin(term.kin.relation, with_mark(term.kin.code, str(term.count))), count=None)
-        owners = [self.who[at] for at in owned.starts("owner")] if owned else [self._implicit_owner(term, pronoun)]
-        if self.text[term.start : term.end] == "妣" and self.role and self.role.kin.code and not owned:
-            term = term._replace(kin=self.role.kin.then(Kin("wife", "W"))._replace(code=self.role.kin.code[:-1] + "M"))
-        if (found := self._holder(term, stands_free)) is not None:
+        stands_free = bool(owned or pronoun or term.bears or self._before(rules.FREE, term.start))
+        if self._apposed(term, owned):
+            return
+        term = self._in_context(term, owned)
+        owners = [self.who[at] for at in owned.starts("owner")] if owned else self._implicit_owners(term, pronoun)
+        plural = term.kin.neutral in rules.PLURAL
+        if owned and self._before(rules.SAID_TO_BE, owned.start()) and self._unfilled(term, owned, pronoun):
+            return
+        if found := self._holder(term, stands_free):
             rule = "owned slot" if owned and found[1] == "slot" else found[1]
-            for owner in owners:
-                items = self._fill(owner, term, found[0], rule, *(owned.starts("owner")[:1] if owned else ()))
-            self.open = _List(owners[0], term, self.sentence, items) if term.kin.neutral in _PLURAL else None
+            items = self._fill(owners, term, found[0], rule, *(owned.starts("owner")[:1] if owned else ()))
+            self.open = _List(owners, term, self.sentence, items) if plural else None
         elif not self._unfilled(term, owned, pronoun) and term.use == "noun" and stands_free:
-            if term.kin.neutral in _PLURAL:
-                self.open = _List(owners[0], term, self.sentence)
+            if plural:
+                self.open = _List(owners, term, self.sentence)
             if self._before(rules.ACTS, pronoun.start() if pronoun else term.start):
                 self.actor, self.role = None, term  # 妻，某之女也: the clause is about someone unnamed
 
-    def _implicit_owner(self, term: Term, pronoun: Match | None) -> int | None:
-        kind, role = term.kin.neutral, self.role
-        if kind == "child" and self.heir and self.owner == self.lead and self.heir[1] < self.start - 1:
-            if self.text[term.start : term.end] == "子" and term.start - self.start < 12:  # 子X，襲。卒，子Y襲
+    def _in_context(self, term: Term, owned: Match | None) -> Term:
+        """三子 is the third son where it is not a count, and 妣 after 祖X is the grandmother."""
+        code = term.kin.code
+        counted = term.bears or self._before(rules.COUNTED, term.start) or self.text[term.end : term.end + 1] == "："
+        if term.count and code and not counted:
+            return term._replace(kin=Kin(term.kin.relation, with_mark(code, str(term.count))), count=None)
+        if self.text[term.start : term.end] == "妣" and self.role and self.role.kin.code and not owned:
+            kin = self.role.kin.then(Kin("wife", "W"))
+            return term._replace(kin=kin._replace(code=self.role.kin.code[:-1] + "M"))
+        return term
+
+    def _implicit_owners(self, term: Term, pronoun: Match | None) -> list[int | None]:
+        kind, role, actor = term.kin.neutral, self.role, self.actor
+        if beside := self._before(rules.ACCOMPANIED, term.start):  # 承祺與弟承祚
+            return [self.who[beside.start()]]
+        if kind == "child" and (term.bears or self._before(rules.BORNE, term.start)):
+            return self._parents(term)
+        if kind == "spouse" and role and actor is not None and role.kin.neutral != "spouse":
+            if pronoun or term.use == "short" or self._before(rules.ASIDE, term.start):
+                return [actor]  # 次女X，其夫Y; 祖X，配Y
+        if self.heir and self.owner == self.lead and self.heir[1] < self.start - 1:
+            if self.text[term.start : term.end] in "子弟孙" and term.start - self.start < 12:  # 子X，襲。卒，子Y襲
                 self.lead = self.owner = self.heir[0]
                 self.heir = None
-        if role and self.actor is not None:
-            follows_verb = self.text[term.start] == "生" or self.text[term.start - 1] in "有生育下"
-            if kind == "child" and follows_verb and role.kin.neutral != "child":
-                return self.actor  # 父X，生三子
-            if kind == "spouse" and role.kin.neutral != "spouse" and (pronoun or term.use == "short"):
-                return self.actor  # 次女X，其夫Y; 祖X，配Y
-        return self.actor if pronoun and not role and self._is_about_actor(term) else self.owner
+        return [self.owner]
 
-    def _is_about_actor(self, term: Term) -> bool:
-        return self.actor == self.owner or self.text[term.start - 2 : term.start - 1] in "与及和_@"
+    def _parents(self, term: Term) -> list[int | None]:
+        """Who has the children of 生, 育有."""
+        if found := self._before(rules.TOGETHER, term.start):  # 與X育有, 兩人育有
+            partner = found.start("name")
+            return [self.lead, self.who[partner]] if partner >= 0 else self.couple or [self.owner]
+        if found := self._before(rules.DOES_BEAR, term.start):
+            return [self.who[found.start()]]
+        if self.role and self.actor is not None and self.role.kin.neutral == "spouse":
+            return [self.owner, self.actor]  # 配鍾氏，生子二
+        return [self.actor if self.role and self.actor is not None else self.owner]  # 父X，生三子
 
     def _holder(self, term: Term, stands_free: bool) -> tuple[int, str] | None:
         """Where the name that fills the term's slot stands, and by which rule."""
@@ -204,7 +217,7 @@ class _Reader:
         if found := rules.SLOT.match(self.text, term.end):
             return found.end(), "slot"
         if term.count and (found := rules.AFTER_COMMA.match(self.text, term.end)):
-            return found.end(), "listed"
+            return found.end(), "item"
         may_describe = term.kin.neutral == "spouse" if term.use == "short" else stands_free or term.end - term.start > 1
         if may_describe and (found := rules.DESCRIBED.match(self.text, term.end)):
             following = bisect_left(self.term_starts, term.end)
@@ -212,28 +225,43 @@ class _Reader:
                 return found.end(), "described"
         return None
 
+    def _apposed(self, term: Term, owned: Match | None) -> bool:
+        """A term right after a list says what its members are: 育有甲、乙二子; 甲、乙兄弟."""
+        if self.text[term.start - 1] not in "_@等两" or not (found := self._before(rules.LISTED, term.start)):
+            return False
+        names = sorted(found.starts("name"))
+        if term.kin.code == "B" or term.kin.relation in ("sibling", "spouse") or self.text[term.start : term.end] == "姊妹":
+            for at in names[1:]:
+                self._link(self.who[names[0]], term.kin, self.who[at], term, "apposed", names[0], at)
+            return True
+        if term.count and rules.PREDICATE_ENDS.match(self.text, term.end):
+            for owner in self._parents(term._replace(start=names[0])) if term.kin.neutral == "child" else [self.owner]:
+                for at in names:
+                    self._link(owner, term.kin, self.who[at], term, "apposed", at)
+            return True
+        return False
+
     def _unfilled(self, term: Term, owned: Match | None, pronoun: Match | None) -> bool:
         """A term without a name after it says what someone already named is."""
         if not rules.PREDICATE_ENDS.match(self.text, term.end):
             return False
         if owned:
-            if term.use == "short" and not (owned["of"] or self.text[term.start] == "之" or self.text[term.end] == "也"):
+            if term.use == "short" and not (owned["of"] or "之" in self.text[term.start] or self.text[term.end] == "也"):
                 return False
             for at in owned.starts("owner"):
                 if self.actor is None and self.role:
-                    self._tie(self.owner, self.role.kin.then(_reverse(term.kin)), self.who[at], term, "folded", at)
+                    self._link(self.owner, self.role.kin.then(term.kin.reverse), self.who[at], term, "folded", at)
                 else:
-                    self._tie(self.who[at], term.kin, self._described(owned.start()), term, "predicate", at)
+                    self._link(self.who[at], term.kin, self._described(owned.start()), term, "predicate", at)
             return True
         if term.use == "noun" and (made := self._before(rules.MADE, term.start)):
             at = made.start("name")
             first, second = (self.who[at], self.actor) if made["passive"] else (self.owner, self.who[at])
-            self._tie(self.lead if first == second else first, term.kin, second, term, "made", at)
+            self._link(self.lead if first == second else first, term.kin, second, term, "made", at)
             return True
-        if pronoun and self.text[pronoun.start() - 1] in "是为乃" and self.actor is not None:
-            at = max((at for at in self._names(self.start, term.start) if self.who[at] == self.actor), default=None)
-            if at is not None:
-                self._tie(self.lead, term.kin, self.actor, term, "predicate", at)
+        if pronoun and (found := self._before(rules.ARE, pronoun.start())):  # 甲、乙，其婿也
+            for at in found.starts("name"):
+                self._link(self.lead, term.kin, self.who[at], term, "pronoun", at)
             return True
         return False
 
@@ -242,84 +270,89 @@ class _Reader:
         found = self._before(rules.DESCRIBES, at)
         return self.who[found.start()] if found else self.actor
 
-    def _names(self, start: int, end: int) -> Iterator[int]:
-        while (start := self.text.find("@", start, end) + 1) > 0:
-            yield start - 1
+    # Verbs
 
     def _verb(self, term: Term) -> None:
-        single = term.end - term.start == 1 and self.text[term.start] not in "娶嫁"
-        found = rules.OBJECT.match(self.text, term.end)
-        if not found or (single and not self._before(rules.VERB_OPENS, term.start)):
+        word = self.text[term.start : term.end]
+        if len(word) == 1 and word not in "娶嫁" and not self._before(rules.VERB_OPENS, term.start):
             return
-        at, rule = found.end(), "verb"
-        if term.kin.neutral == "child" and (at > term.end + 1 or single):
-            return  # 育有一子X is the noun's to read
-        if self.text[term.start] in "归聘纳" and not self._before(rules.BRIDE, term.start):
-            rule = "loose verb"
-        ranked = self._before(rules.RANK_BEFORE, term.start)
-        unnamed = self.role if self.actor is None else None
-        if term.kin.neutral == "spouse" and self.open and self.sentence - self.open.sentence < 2:
-            last = self.open.term
-            if ranked or (last.kin.sex == "female" and rules.FOLD.fullmatch(self.text, last.end, term.start)):
-                kin = last.kin if last.kin.sex == "female" or term.kin.sex == "female" else Kin("daughter", "D")
-                self._fill(self.open.owner, term._replace(kin=kin.then(term.kin)), at, "folded")
-                return
-        if unnamed:
-            self._fill(self.owner, term._replace(kin=unnamed.kin.then(term.kin)), at, "folded")
-        else:
-            self._fill(self._bride(term), term, at, rule)
+        given = self._before(rules.DOES, term.start)
+        if given and term.kin.neutral == "spouse" and rules.TO_HIM.match(self.text, term.end):  # 將X許配給他
+            self._link(self.who[given.start()], term.kin, self.lead, term, "pronoun", given.start())
+        elif found := rules.OBJECT.match(self.text, term.end):
+            if term.kin.neutral != "child":
+                self._marry(term, found.end(), self.who[given.start()] if given else None)
+            elif found.end() <= term.end + 1 and len(word) > 1:  # 育有一子X is the noun's to read
+                self._fill(self._parents(term), term, found.end(), "verb")
 
-    def _bride(self, term: Term) -> int | None:
-        """Who does what the verb says: the name right before it, or the actor, unless that is the wife just named."""
-        if found := self._before(rules.DOES, term.start):
-            return self.who[found.start()]
-        return self.owner if self.role and self.role.kin.relation == term.kin.relation else self.actor
+    def _marry(self, term: Term, at: int, named: int | None) -> None:
+        """娶X, 適X, 過繼X; the one who does so may be `named` right before, or be nameless: 女二，長適X."""
+        last = self.open.term if self.open and self.sentence - self.open.sentence < 2 else None
+        if self.open and last and term.kin.neutral == "spouse" and named is None:
+            follows = last.kin.sex == "female" and rules.FOLD.fullmatch(self.text, last.end, term.start)
+            if follows or self._before(rules.RANK_BEFORE, term.start):
+                kin = last.kin if "female" in (last.kin.sex, term.kin.sex) else Kin("daughter", "D")
+                self._fill(self.open.owners[:1], term._replace(kin=kin.then(term.kin)), at, "folded")
+                return
+        if named is None and self.actor is None and self.role:
+            self._fill([self.owner], term._replace(kin=self.role.kin.then(term.kin)), at, "folded")
+            return
+        if named is None:  # not the wife just named: 娶X，繼娶Y
+            named = self.owner if self.role and self.role.kin.relation == term.kin.relation else self.actor
+        loose = self.text[term.start] in "归聘纳" and not self._before(rules.BRIDE, term.start)
+        self._fill([named], term, at, "loose verb" if loose else "verb")
 
     def _mutual(self, term: Term) -> None:
-        found = None
-        for found in rules.PARTNER.finditer(self.text, max(self.start, term.start - 2 * _REACH), term.start):  # noqa: B007
-            break
-        if found:
-            at = self.text.index("@", found.end("with"))
-            person = self.who[found.start("name")] if found["name"] else self.actor
+        found = rules.PARTNER.search(self.text, max(self.start, term.start - 2 * _REACH), term.start)
+        if not found:
+            return
+        at = self.text.index("@", found.end("with"))
+        person = self.who[found.start("name")] if found["name"] else self.actor
+        if person is None and self.role:
+            self._fill([self.owner], term._replace(kin=self.role.kin.then(term.kin)), at, "folded")
+        else:
             rule = "far mutual" if "，" in self.text[at : term.start] else "mutual"
-            if person is None and self.role:
-                self._fill(self.owner, term._replace(kin=self.role.kin.then(term.kin)), at, "folded")
-            else:
-                self._fill(self.lead if person == self.who[at] else person, term, at, rule)
+            self._fill([self.lead if person == self.who[at] else person], term, at, rule)
 
-    def _fill(self, owner: int | None, term: Term, at: int, rule: str, *evidence: int) -> int:
-        """Tie `owner` to the name at `at` and the rest of its list, and count them."""
+    # Slots
+
+    def _fill(self, owners: list[int | None], term: Term, at: int, rule: str, *evidence: int) -> int:
+        """Tie the owners to the name at `at` and the rest of its list, and count those."""
         if rules.SURNAME_ONLY.match(self.text, at):
             return 0
-        if nested := self._term_owned_by(at):  # 娶李某之女, 娶李某之女X
-            if found := self._holder(nested, True):
-                return self._fill(owner, term, found[0], rule, *evidence)
-            if rule != "slot" or term.kin.neutral == "spouse" and self.text[term.end] in "为是":
-                self.spent.add(nested.start)
-                kin = term.kin.then(_reverse(nested.kin))
-                self._tie(owner, kin, self.who[at], term._replace(end=nested.end), "folded", at)
-                return 1
+        if (nested := self._term_owned_by(at)) and self._is_about_nested(term, at, nested, rule):
+            if found := self._holder(nested, True):  # 娶李某之女X
+                return self._fill(owners, term, found[0], rule, *evidence)
+            self.spent.add(nested.start)  # 娶李某之女
+            kin = term.kin.then(nested.kin.reverse)
+            self._link(owners[0], kin, self.who[at], term._replace(end=nested.end), "folded", at)
+            return 1
         count = 0
         while True:
-            self._tie(owner, term.kin, self.who[at], term, rule, at, *evidence)
+            for owner in owners:
+                self._link(owner, term.kin, self.who[at], term, rule, at, *evidence)
             self.filled.setdefault(at, term)
             count += 1
             more = rules.NEXT_IN_LIST.match(self.text, self._name_end(at))
             if not more or not self._may_join(term, more):
                 return count
-            at, rule = more.end(), "listed"
+            at, rule = more.end(), "listed" if more["and"] else "item"
+
+    def _is_about_nested(self, term: Term, at: int, nested: Term, rule: str) -> bool:
+        """Whether a slot is for the relative of the name in it (娶李某之女), and not for that name (弟某之妻)."""
+        if self._before(rules.ACCOMPANIED, term.start) and term.use in _NOUNS:
+            return False
+        if rule not in ("slot", "owned slot", "listed", "ranked", "item") or self.text[at - 1] in "为是":
+            return True
+        is_lady = self.skeleton.biography[self.who[at]].name.endswith("氏")
+        return term.kin.relation == "wife" and nested.kin.sex == "female" and not is_lady and at - term.end < 2
 
     def _may_join(self, term: Term, more: Match) -> bool:
         at = more.end()
-        if bisect_left(self.term_starts, more.start()) != bisect_left(self.term_starts, at) or self._term_owned_by(at):
+        if bisect_left(self.term_starts, more.start()) != bisect_left(self.term_starts, at):
             return False
-        if term.kin.neutral in _PLURAL or term.kin.sex is None and term.use == "noun":
+        if (nested := self._term_owned_by(at)) and not nested.count:
+            return False
+        if term.kin.neutral in rules.PLURAL or (term.kin.sex is None and term.use == "noun"):
             return not (term.kin.code or "")[-1:].isdigit() and (more["and"] is not None or self.who[at] != self.lead)
         return more["and"] == "、" and self.skeleton.biography[self.who[at]].name.endswith("氏")
-
-
-def _reverse(kin: Kin) -> Kin:
-    """What the owner of a term is to its holder. Formulas name a woman by her father: 李某之女."""
-    relation = inverse(kin.relation, "male")
-    return Kin(relation, RELATIONS[relation].code)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bioner.cues.kin import Kin
 from bioner.cues.patterns import pattern
 
 # The share of each rule's ties that are right in the labelled training biographies, roughly.
@@ -9,7 +10,11 @@ TRUST = {
     "slot": 0.95,  # 父林阿水
     "owned slot": 0.97,  # 劉阿秀之女劉淡梅
     "described": 0.88,  # 父親是近代教育家張武齡
-    "listed": 0.92,  # 子三：霦，荫生；霖，舉人
+    "listed": 0.92,  # 子瑾、琢
+    "ranked": 0.9,  # 子二：長璋，次瑜
+    "item": 0.8,  # 子三：霦，蔭生；霖，舉人
+    "apposed": 0.8,  # 育有宏仁、宏義二子
+    "pronoun": 0.8,  # 吳儼，其婿也
     "predicate": 0.92,  # 為牧師劉阿秀之女
     "made": 0.85,  # 收連好為養女
     "verb": 0.93,  # 娶黃月娥
@@ -19,13 +24,26 @@ TRUST = {
     "folded": 0.88,  # 娶李某之女
 }
 
+PLURAL = ("child", "grandchild", "descendant", "sibling", "nephew", "son_in_law", "cousin")  # may head a list
+RANKS = {"长": "1", "伯": "1", "大": "1", "次": "2", "仲": "2", "季": "y", "幼": "y", "少": "y", "么": "y"}
+# What some terms mean when a married woman's life uses them: 事姑林氏.
+WIFE_SAYS = {
+    "姑": Kin("mother_in_law", "HM"),
+    "舅": Kin("father_in_law", "HF"),
+    "叔": Kin("sibling_in_law", "HB-"),
+    "小叔": Kin("sibling_in_law", "HB-"),
+    "小姑": Kin("sibling_in_law", "HZ-"),
+}
+
 _PARTS = {
-    "copula": "(?:則|就|即|亦|也|分別|依序|依次)?(?:是|為|係|乃|名叫|叫做|叫|名為|名曰|名|諱曰|諱|曰|包括|即)",
+    "copula": "(?:則|就|即|亦|也|分別|依序|依次)?(?:是|為|係|乃|名叫|叫做|叫|名為|名曰|名|諱曰|諱|曰|包括|即|取名為?)",
     "plain": "[^，、。；：！？\n（）@]",
     # A title or a place, but not a phrase with a verb or a preposition in it.
     "title": "[^，、。；：！？\n（）「」《》@與和及跟對向為被給把的在於從是曾以由了將讓請命令使遣隨率攜偕之其死卒亡喪歿薦事見謂託依後時也皆則]",
     "rank": "(?:其?[長次季幼少仲伯叔]|又次|再次|第?[一二三四五六七八九]|老[大二三四五么]|大的|小的)",
 }
+
+SENTENCE = pattern(r"[^。！？\n]*(?:[。！？\n]+|$)")
 
 # Between a term and the name that fills it.
 SLOT = pattern(
@@ -46,14 +64,18 @@ AFTER_COMMA = pattern(r"[，（](?={name}(?:{end}|{and}))")  # 生一子，X。
 NAME = pattern("{name}")
 NEXT_IN_LIST = pattern(r"\ ?(?<and>{and})\ ?{title}{0,8}(?=@)|[，\ ](?={name}{end})", **_PARTS)
 RANKED_ITEM = pattern(r"(?r){edge}(?:(?<rank>{rank})，?(?:{copula}|：)?|曰|即|{and}?{copula}：?)", **_PARTS)
+ITEM = pattern("(?r)[；：。][\\ -]*|\\n[\\ -]+")
 RANK_BEFORE = pattern(r"(?r){edge}(?:{rank}|餘)[，亦]?", **_PARTS)  # 長適X
 
 # Before a term.
-OWNER = pattern(
-    r"""(?r)(?:(?<owner>{name}) (?:{and}{plain}{0,12}?))? (?<owner>{name})
-    (?:夫婦|夫妻|兩人|二人)? (?:所生|生下|所出)? (?<of>[的之])? (?:其中一[個位]|唯一的?|嫡|直系|之)?""",
-    **_PARTS,
-)
+_OF = "(?:夫婦|夫妻|兩人|二人)? (?:所生|生下|所出)? (?<of>[的之])? (?:其中一[個位]|唯一的?|嫡|直系|之)?"
+OWNER = pattern("(?r)(?<owner>{name}) {of}", of=_OF)
+OWNERS = pattern("(?r)(?<owner>{name}) (?:[和與跟]{plain}{0,12}?|[、及](?={name}[夫的所])) (?<owner>{name}) {of}", of=_OF, **_PARTS)
+LISTED = pattern("(?r)(?:(?<name>{name}){and}){1,12}(?<name>{name})[等兩]?")
+ACCOMPANIED = pattern("(?r){name}[與和偕攜跟率同](?:其|[他她]的)?")
+BORNE = pattern("(?r)[有生育下誕產]了?|[，：]各有")
+TOGETHER = pattern("(?r)(?:[與和跟]{title}{0,8}(?<name>{name})|[兩二]人|夫[妻婦]倆?|他們){plain}{0,8}", **_PARTS)
+ASIDE = pattern("(?r)[（/]|{name}，")  # 次子X（妻Y）
 PRONOUN = pattern("(?r)其|[他她我]們?的?|[兩二]人的|自己的|[公君]之?|先生的?")
 FREE = pattern("(?r){edge}|[與和及同偕攜隨從由以有命令遣率其的之而為事奉依受賜封蔭贈喪]")
 COUNTED = pattern("(?r)[有生育下共得舉]|[子女男兒]|{and}")  # 育有三子 is three sons
@@ -63,7 +85,7 @@ BRIDE = pattern("(?r)[女妹姊姐長次季幼歲笄一二三四五六七八九�
 PARTNER = pattern(r"(?r)(?:(?<name>{name}){plain}{0,3})?(?<with>[與和跟同])(?=(?:{plain}|、){0,36}@)", **_PARTS)
 
 # After a term.
-CHAIN = pattern("[的之]?")
+TO_HIM = pattern("[給予與]?(?:他|之)(?:為妻|{end})")
 FOLD = pattern("(?:{count}人?)?[，：]?(?:{rank}，?)?[已早皆亦]?", **_PARTS)  # 女二人，長|適X
 PREDICATE_ENDS = pattern("之一|也|{end}|{and}|[兼並而]|為")
 
@@ -76,4 +98,7 @@ ACTS = pattern(
 INTRODUCED = pattern("{name}(?:者?，[字號]|者?，{plain}{1,12}人也?[，。]|，?[襲嗣])|@_+[字號]", **_PARTS)
 SURNAME_ONLY = pattern("{name}[家府宅]")
 DESCRIBES = pattern("(?r){name}(?:（|[則即也亦]?[是為乃係]){plain}{0,24}", **_PARTS)  # 陳三立（|陳寅恪之父）
+SAID_TO_BE = pattern("(?r)[是為乃係]{title}{0,12}", **_PARTS)
+ARE = pattern("(?r)(?:(?<name>{name}){and}{title}{0,8}){0,8}(?<name>{name})(?:等人?)?，?[則即亦也皆均都]?[是為乃係]?", **_PARTS)
+DOES_BEAR = pattern("(?r){name}(?:[則亦又再後先共]|為[他其]|於{plain}{2,8}年)?(?:生育?|育|有|誕|產)[有下了]?", **_PARTS)
 DOES = pattern("(?r){name}(?:[則亦又再後先初曾]|於{plain}{2,8}年)?", **_PARTS)

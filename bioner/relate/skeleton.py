@@ -2,36 +2,46 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from typing import NamedTuple
 
-from bioner.cues.kin import kin_terms
+from bioner.cues.kin import Kin, Term, kin_terms
 from bioner.cues.patterns import Match, any_of, pattern
 from bioner.fold import fold
 from bioner.lexicon import Lexicons
-from bioner.types import Biography
+from bioner.types import Biography, Tie
 
-_SENTENCE = pattern(r"[^。！？\n]+[。！？\n]*")
-_TITLES = ("先生", "女士", "小姐", "府君", "氏", "公", "君", "醫師", "牧師", "博士", "教授", "將軍", "同志", "長老", "太夫人")
-_LADIES = ("夫人", "孺人", "安人", "宜人", "恭人", "淑人")
+_TITLES = "先生 女士 小姐 府君 氏 公 君 醫師 牧師 博士 教授 將軍 同志 長老 執事 太夫人"
+_LADIES = "夫人 孺人 安人 宜人 恭人 淑人"
 # What belongs to a name: a title, and brackets that name nobody and no kin.
 _TRAPPINGS = pattern(
-    r"""@_* (?<trapping> {title} | (?:太?{lady})(?!@) | \ ?（[^（）@父母子女妻夫兄弟姊姐妹孫\n]{0,80}） | 」 ){1,3}
-      | (?<trapping>「)(?=@_*」)""",
-    title=any_of(_TITLES),
-    lady=any_of(_LADIES),
+    r"""@_*+ (?: {title} | (?:太?{lady})(?!@) | \ ?（[^（）@父母子女妻夫媳婿兄弟姊姐妹孫\n]{0,80}） | 」 ){1,3}
+      | 「(?=@_*+」)""",
+    title=any_of(_TITLES.split()),
+    lady=any_of(_LADIES.split()),
 )
+_SAME_BREATH = pattern("府君|先生|[公君]|[公君氏]?，?(?:[一又別自晚初本原小]?[字號名諱])")
+
+
+class Link(NamedTuple):
+    """A tie in a skeleton: `relative` is `person`'s `kin`, by `rule`, from `term` and the names at `names`."""
+
+    person: int
+    kin: Kin
+    relative: int
+    term: Term | None
+    rule: str
+    names: tuple[int, ...]
 
 
 class Skeleton:
     """`text` has the biography's offsets; `who` maps the offset of each @ to an index into the people."""
 
     def __init__(self, biography: Biography, lexicons: Lexicons) -> None:
-        self.biography = biography
+        self.biography, self.lexicons = biography, lexicons
         self.subject = next((n for n, person in enumerate(biography) if person is biography.subject), None)
         self.who: dict[int, int] = {}
         self.ends: dict[int, int] = {}  # of the name at each @, without its trappings
         self.declares: set[int] = set()  # the names that go on to declare another: 林文德，字子明
-        self.debug = {}
         key = fold(biography.text).replace("@", " ").replace("_", " ")
         mentions = sorted((m.start, m.end, n) for n, person in enumerate(biography) for m in person.mentions)
         pieces, done, last = [], 0, -1
@@ -48,12 +58,14 @@ class Skeleton:
         self.text = _TRAPPINGS.sub(_blank, "".join(pieces) + key[done:])
         self.terms = kin_terms(lexicons.kin_terms).find(self.text)
 
-    def sentences(self) -> Iterator[tuple[int, int]]:
-        """The start and end of each."""
-        return (found.span() for found in _SENTENCE.finditer(self.text))
-
-
-_SAME_BREATH = pattern("府君|先生|[公君]|[公君氏]?，?(?:[一又別自晚初本原小]?[字號名諱])")
+    def tie(self, link: Link, source: str, confidence: float) -> Tie:
+        """The link with its people and its evidence."""
+        biography, term = self.biography, link.term
+        spans = [(at, self.ends[at]) for at in link.names] + ([(term.start, term.end)] if term else [])
+        start, end = min(spans)[0], max(end for _, end in spans)
+        word = biography.text[term.start : term.end] if term else None
+        people = (biography[link.person], link.kin.relation, biography[link.relative])
+        return Tie(*people, link.kin.code, word, start, end, biography.text[start:end], source, confidence)
 
 
 def _blank(found: Match) -> str:

@@ -1,0 +1,127 @@
+"""The CNN relation classifier (Nguyen and Grishman 2015), alone or as the judge of the grammar's ties."""
+
+from __future__ import annotations
+
+from bisect import bisect
+from collections.abc import Sequence
+from os import PathLike
+from typing import NamedTuple
+
+import numpy as np
+
+from bioner.cues.kin import Kin
+from bioner.errors import InputError
+from bioner.features import Vocabulary
+from bioner.lexicon import Lexicons
+from bioner.model import BUNDLED, Floats, ModelFolder
+from bioner.relate.grammar import find_links
+from bioner.relate.pairs import NEUTRAL, Pair, PairEncoder, kin_pairs, relation_to
+from bioner.relate.rules import TRUST
+from bioner.relate.skeleton import Link, Skeleton
+from bioner.relations import RELATIONS
+from bioner.types import Biography, Mention, Person, Tie
+
+NONE = "none"
+KIN_LABELS = (NONE, *NEUTRAL)
+_ROWS = 256
+_LEAST = 0.2  # the chance under which a tie is not even proposed
+_GRAMMAR_SAY = 0.2  # the grammar's own share in the confidence of its ties
+
+
+class Verdict(NamedTuple):
+    """The second person is the first's `label`, or with `reverse` the first is the second's."""
+
+    label: str
+    confidence: float
+    reverse: bool = False
+
+
+class RelationClassifier:
+    """A relater, and with `classify` a classifier of single pairs.
+
+    With `grammar=True` it is shown the grammar's ties: it keeps, scores or rejects each, and adds its own.
+    """
+
+    def __init__(self, model: ModelFolder, *, grammar: bool = False, lexicons: Lexicons | None = None) -> None:
+        self.labels: list[str] = model.manifest["labels"]
+        self._grammar, self._lexicons = grammar, lexicons or Lexicons()
+        self._encode = PairEncoder(Vocabulary(model.manifest["characters"]), model.manifest["reach"])
+        self._network = model.network("relations")
+
+    @classmethod
+    def load(
+        cls, folder: str | PathLike[str] | None = None, *, grammar: bool = False, lexicons: Lexicons | None = None
+    ) -> RelationClassifier:
+        """The bundled classifier, or the one in `folder`."""
+        return cls(ModelFolder.open(folder or BUNDLED / "relations", "relations"), grammar=grammar, lexicons=lexicons)
+
+    def classify(self, text: str, first: tuple[int, int], second: tuple[int, int]) -> Verdict:
+        """The relation between the people at two (start, end) spans of `text`; its label is "none" if they have none."""
+        (start, end), (later_start, later_end) = spans = sorted([first, second])
+        if not 0 <= start < end <= later_start < later_end <= len(text):
+            raise InputError(f"{first} and {second} must be separate spans of the text of {len(text)} characters.")
+        chances = self.chances(Skeleton(marked(text, spans), self._lexicons), [Pair(start, later_start)])[0]
+        label, reverse = self.labels[chances.argmax()], second < first
+        if label.startswith("~"):  # how a label set of the user's says "the other way round"
+            label, reverse = label[1:], not reverse
+        if reverse and tuple(self.labels) == KIN_LABELS and label != NONE:
+            label, reverse = RELATIONS[label].inverse, False
+        return Verdict(label, float(chances.max()), reverse and label != NONE)
+
+    def chances(self, skeleton: Skeleton, pairs: Sequence[Pair], links: Sequence[Link] | None = None) -> Floats:
+        """For each pair, the chance of each label."""
+        ids = self._encode(skeleton, pairs, links)
+        return np.exp(np.concatenate([self._network(ids[at : at + _ROWS]) for at in range(0, len(ids), _ROWS)]))
+
+    def __call__(self, biography: Biography) -> list[Tie]:
+        """The ties between the people of `biography`."""
+        if tuple(self.labels) != KIN_LABELS:
+            raise InputError(
+                "This relation model has labels of its own, so it cannot give kinship. "
+                "Use its `classify`, or train one on biographies labelled with `people` and `kin`."
+            )
+        skeleton = Skeleton(biography, self._lexicons)
+        links = find_links(skeleton) if self._grammar else None
+        if not skeleton.terms or not (pairs := kin_pairs(skeleton, links or ())):
+            return []
+        chances = self.chances(skeleton, pairs, links)
+        best = chances[:, 1:].argmax(axis=1) + 1
+        stated: dict[tuple[int, str, int], tuple[Link, float]] = {}
+        ties = []
+        for row, (head, tail, link) in enumerate(pairs):  # those of the grammar come first
+            person, other, label = skeleton.who[head], skeleton.who[tail], int(best[row])
+            if link:
+                relation = relation_to(person, link)
+                chance = float(chances[row, KIN_LABELS.index(relation)])
+                ties.append(skeleton.tie(link, "grammar", chance + _GRAMMAR_SAY * (TRUST[link.rule] - chance)))
+                stated[person, relation, other] = stated[other, RELATIONS[relation].inverse, person] = (link, chance)
+            if (chance := float(chances[row, label])) < _LEAST:
+                continue
+            if not (known := stated.get((person, KIN_LABELS[label], other))):
+                ties.append(skeleton.tie(_link(skeleton, head, tail, KIN_LABELS[label]), "cnn", chance))
+            elif chance > known[1] and not link:
+                ties.append(skeleton.tie(known[0], "grammar", chance))
+        return ties
+
+
+def marked(text: str, spans: Sequence[tuple[int, int]]) -> Biography:
+    """A text in which each span is a person."""
+    return Biography(text, tuple(Person(text[a:b], (Mention(a, b, text[a:b]),)) for a, b in spans))
+
+
+def _link(skeleton: Skeleton, head: int, tail: int, relation: str) -> Link:
+    """The link that says the tail is the head's `relation`, told from the side of the nearest term that fits."""
+    person, other = skeleton.who[head], skeleton.who[tail]
+    index = bisect(skeleton.terms, tail, key=lambda term: term.start)
+    nearby = sorted(skeleton.terms[max(0, index - 4) : index + 1], key=lambda term: abs(term.start - tail))
+    names = (head, tail) if abs(tail - head) < 30 else (tail,)
+    for term in nearby:
+        follows = term.start > tail and term.use in ("noun", "short") and skeleton.text[term.start - 1] in "@_之的"
+        if term.kin.neutral == RELATIONS[relation].inverse and follows:  # 李某之女
+            return Link(other, term.kin, person, term, "", names)
+        if term.kin.neutral == relation and abs(term.start - tail) < 80:
+            # The term's rank (長子) and sex are sure only of a name beside it.
+            plain = term.kin.relation if term is nearby[0] else relation
+            return Link(person, Kin(plain, RELATIONS[plain].code), other, term, "", names)
+    term_ = nearby[0] if nearby and abs(nearby[0].start - tail) < 80 else None
+    return Link(person, Kin(relation, RELATIONS[relation].code), other, term_, "", names)
