@@ -9,6 +9,8 @@ from torch import Tensor, nn
 
 from bioner.recognize.tags import FORBIDDEN, constraints
 
+_FLOOR = -30  # keeps a sum finite when a teacher's labels allow no well-formed path
+
 
 class CRF(nn.Module):
     """Learns the transition scores that `bioner.recognize.tags.best_path` decodes with."""
@@ -27,13 +29,23 @@ class CRF(nn.Module):
 
     def forward(self, scores: Tensor, allowed: Tensor) -> Tensor:
         """The negative log-likelihood, per character, of all the paths that keep to the `allowed` tags."""
-        every, kept = self._log_sum(torch.stack([scores, scores.masked_fill(~allowed, FORBIDDEN)]))
+        log_sum = self._log_sum_by_halves if scores.is_cuda and scores.shape[-1] < 10 else self._log_sum
+        every, kept = log_sum(torch.stack([scores, scores.masked_fill(~allowed, FORBIDDEN)]))
         return (every - kept).mean() / scores.shape[1]
 
     def _log_sum(self, scores: Tensor) -> Tensor:
-        """The forward algorithm as a tree of matrix products, so that it takes log(length) steps."""
-        # The floor keeps the sum finite when a teacher's labels allow no well-formed path.
-        steps = (self.transitions + scores[..., None, :]).double().clamp(min=-30).exp()
+        """The forward algorithm."""
+        steps, chances = (part.double().clamp(min=_FLOOR).exp() for part in (self.transitions, scores))
+        state, scales = torch.ones_like(chances[..., 0, :]), []
+        for chance in chances.unbind(dim=-2):
+            state = state @ steps * chance
+            scales.append(state.detach().amax(dim=-1, keepdim=True))
+            state = state / scales[-1]
+        return (torch.cat(scales, dim=-1).log().sum(dim=-1) + state.sum(dim=-1).log()).float()
+
+    def _log_sum_by_halves(self, scores: Tensor) -> Tensor:
+        """The same as a tree of matrix products: more arithmetic, but in log(length) steps, which suits a GPU."""
+        steps = (self.transitions + scores[..., None, :]).double().clamp(min=_FLOOR).exp()
         total = torch.zeros(scores.shape[:-2], dtype=steps.dtype, device=steps.device)
         while (count := steps.shape[-3]) > 1:
             pairs = steps[..., : count - 1 : 2, :, :] @ steps[..., 1::2, :, :]

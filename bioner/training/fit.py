@@ -7,7 +7,8 @@ import logging
 import pickle
 import tempfile
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from copy import deepcopy
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -147,12 +148,25 @@ def as_network(module: nn.Module, *, bfloat16: bool = False) -> Network:
     return run
 
 
+@contextmanager
+def _quietly() -> Iterator[None]:
+    """The tracing exporter is deprecated, though the new one cannot export an LSTM; the quantiser logs advice."""
+    handler, level = logging.NullHandler(), logging.root.manager.disable
+    logging.root.addHandler(handler)  # without one, that advice would configure the user's logging
+    logging.disable(logging.WARNING)
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            yield
+    finally:
+        logging.disable(level)
+        logging.root.removeHandler(handler)
+
+
 def export(module: nn.Module, columns: int, file: Path) -> None:
     """Write `module` as an int8 ONNX network."""
     from onnxruntime.quantization import quantize_dynamic
 
-    with tempfile.TemporaryDirectory() as folder, warnings.catch_warnings():
-        warnings.simplefilter("ignore")  # the tracing exporter is deprecated, but the new one cannot export an LSTM
+    with tempfile.TemporaryDirectory() as folder, _quietly():
         full = Path(folder, "full.onnx")
         torch.onnx.export(
             deepcopy(module).cpu().eval(),
