@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import argparse
-import json
+import re
 import time
 from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Sequence
@@ -18,6 +18,14 @@ from bioner.labelled import Record, names_of, read_records
 from bioner.link import link
 
 FAMILIES = Path(__file__).parent / "data" / "families.jsonl"
+# Which folded names each scope takes; the first two count only pairs that have the same name.
+SCOPES = {
+    "same full name": re.compile("(?!.[公师君翁侯王]$).+[^氏帝后宗祖皇]$"),  # not 安公, 陳氏 or 文帝
+    "same name or title": re.compile(".+[^氏]$"),
+    "all": re.compile(""),
+}
+
+Life = tuple[Record, Biography]
 
 
 class Row(NamedTuple):
@@ -27,18 +35,6 @@ class Row(NamedTuple):
     name: str
     label: str
     identity: str
-
-
-def extract(records: Sequence[Record], extractor: Extractor, cache: Path | None) -> list[Biography]:
-    """The biographies of the records, from the cache file if this extractor wrote it."""
-    if cache and cache.exists() and (kept := json.loads(cache.read_bytes()))["extractor"] == extractor.fingerprint:
-        return [Biography.from_dict(biography) for biography in kept["biographies"]]
-    biographies = [extractor(record["text"], id=record["id"]) for record in records]
-    if cache:
-        cache.parent.mkdir(parents=True, exist_ok=True)
-        kept = {"extractor": extractor.fingerprint, "biographies": [biography.to_dict() for biography in biographies]}
-        cache.write_text(json.dumps(kept), "ascii")
-    return biographies
 
 
 def labels(record: Record, people: Sequence[Person]) -> Iterator[str | None]:
@@ -68,22 +64,31 @@ def pairs(rows: Iterable[Row], *columns: str) -> int:
     return count
 
 
-def report(title: str, records: Sequence[Record], biographies: Sequence[Biography]) -> None:
-    """Print a table row for the pairs with the same full name, and one for all pairs."""
-    linking = link(biographies)
-    rows = [
-        Row(record["id"], fold(person.name), label, linking.id_of(record["id"], index))
-        for record, biography in zip(records, biographies, strict=True)
-        for index, (person, label) in enumerate(zip(biography, labels(record, biography), strict=True))
-        if label
-    ]
-    full = [row for row in rows if len(row.name) > 1 and not row.name.endswith("氏")]
-    for scope, chosen, within in ("same full name", full, ["name"]), ("all", rows, []):
-        true = pairs(chosen, "label", *within)
-        cells = [f"{title} ({len(records):,})", scope, f"{true:,}"]
+def report(title: str, lives: Sequence[Life], unscored: Sequence[Life] = ()) -> None:
+    """Link all the lives as one archive, and print a row for each scope. Pairs within `unscored` do not count."""
+    linking = link(biography for _, biography in (*lives, *unscored))
+
+    def rows(some: Sequence[Life]) -> list[Row]:
+        return [
+            Row(record["id"], fold(person.name), label, linking.id_of(record["id"], index))
+            for record, biography in some
+            for index, (person, label) in enumerate(zip(biography, labels(record, biography), strict=True))
+            if label
+        ]
+
+    scored, others = rows(lives), rows(unscored)
+
+    def count(scope: str, *columns: str) -> int:
+        new, old = ([row for row in some if SCOPES[scope].match(row.name)] for some in (scored, others))
+        columns += () if scope == "all" else ("name",)
+        return pairs(new + old, *columns) - pairs(old, *columns)
+
+    for scope in SCOPES:
+        true = count(scope, "label")
+        cells = [title, scope, f"{true:,}"]
         for column in "identity", "name":
-            right = pairs(chosen, column, "label", *within)
-            cells += [f"{right / max(pairs(chosen, column, *within), 1):.3f}", f"{right / max(true, 1):.3f}"]
+            right = count(scope, column, "label")
+            cells += [f"{right / max(count(scope, column), 1):.3f}", f"{right / max(true, 1):.3f}"]
         print("|", " | ".join(cells), "|")
 
 
@@ -99,28 +104,36 @@ def time_linking(biographies: Sequence[Biography], size: int) -> None:
 
 
 def main() -> None:
-    """Score each split as an archive of its own."""
+    """Print the table of docs/identities.md."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder that holds names/dila_biographies.*.jsonl.gz")
-    parser.add_argument("--splits", nargs="+", choices=["train", "dev", "test"], default=["train", "dev", "test"])
-    parser.add_argument("--cache", type=Path, help="a folder in which to keep the extracted biographies")
+    parser.add_argument("--test", action="store_true", help="score the held-out texts too")
+    parser.add_argument("--fast", action="store_true", help="skip the tagger's second reading")
     parser.add_argument("--scale", nargs="+", type=int, default=[], metavar="N", help="also time N biographies")
     options = parser.parse_args()
+    extractor = Extractor(fast=options.fast)
 
-    extractor = Extractor(fast=True)
+    def extract(records: Iterable[Record]) -> list[Life]:
+        return [(record, extractor(record["text"], id=record["id"])) for record in records]
+
+    def dila(split: str) -> list[Life]:
+        return extract(read_records(options.data / "names" / f"dila_biographies.{split}.jsonl.gz"))
+
+    def families(split: str) -> list[Life]:
+        return extract(record for record in read_records(FAMILIES) if record["split"] == split)
+
     print("| texts | pairs | true pairs | link: precision | recall | name alone: precision | recall |")
     print("|---|---|--:|--:|--:|--:|--:|")
-    everything = []
-    for split in options.splits:
-        records = read_records(options.data / "names" / f"dila_biographies.{split}.jsonl.gz")
-        biographies = extract(records, extractor, options.cache and options.cache / f"dila.{split}.json")
-        report(f"DILA {split}", records, biographies)
-        everything += biographies
-    for split in options.splits:
-        if records := [record for record in read_records(FAMILIES) if record["split"] == split]:
-            report(f"families {split}", records, extract(records, extractor, None))
+    tuning = dila("train") + dila("dev")
+    report("DILA train and dev", tuning)
+    report("families, dev", families("dev"))
+    if options.test:
+        test = dila("test")
+        report("DILA test, within all of DILA", test, tuning)
+        report("DILA test alone", test)
+        report("families, test", families("test"))
     for size in options.scale:
-        time_linking(everything, size)
+        time_linking([biography for _, biography in tuning], size)
 
 
 if __name__ == "__main__":

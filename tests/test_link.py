@@ -20,7 +20,7 @@ from bioner.errors import InputError
 from bioner.labelled import plain_name, read_records
 from bioner.link import Appearance, Linking, link, namesakes
 from bioner.relations import RELATIONS
-from bioner.types import Alias, Biography, Person, Tie
+from bioner.types import Alias, Biography, Mention, Person, Tie
 
 FAMILIES = Path(__file__).parents[1] / "benchmarks" / "data" / "families.jsonl"
 RARE, COMMON = "駱鶴騫", "陳志明"
@@ -45,7 +45,7 @@ def one(linking: Linking, *appearances: Appearance) -> bool:
 
 def families() -> list[tuple[dict[str, Any], Biography]]:
     found = []
-    for record in read_records(FAMILIES):
+    for record in (record for record in read_records(FAMILIES) if record["split"] == "dev"):
         people = {
             entry["name"]: Person(
                 plain_name(entry),
@@ -155,6 +155,45 @@ def test_one_who_fits_two_namesakes_joins_neither(facts: tuple[dict[str, Any], d
     assert any(C in (doubt.first, doubt.second) for doubt in linking.doubtful)
 
 
+def naming(name: str, text: str) -> Biography:
+    """A text that names someone in passing."""
+    start = text.index(name)
+    return Biography(text, (Person(name, (Mention(start, start + len(name), name),)),))
+
+
+def among_others(*lives: Biography) -> Linking:
+    """Link the lives in an archive large enough to show what is unusual."""
+    others = (replace(life(chr(0x4E00 + n), f"{1000 + n}年"), id=str(n)) for n in range(400))
+    return link([*others, *(replace(one, id=letter) for letter, one in zip("abc", lives, strict=False))])
+
+
+@pytest.mark.parametrize(
+    ("name", "first", "second", "joined"),
+    [
+        ("玄宗", "開元二十年，玄宗召見。", "天寶中，玄宗賜紫。", True),
+        ("高宗", "永徽三年，高宗召見。", "紹興二年，高宗賜紫。", False),
+        ("高宗", "高宗召見。", "高宗賜紫。", False),
+        ("文帝", "天嘉三年，文帝召見。", "開皇二年，文帝賜紫。", False),
+        ("湛堂", "1100年，謁湛堂。", "1105年，湛堂卒。", False),
+        ("湛堂", "1700年，謁寶峰湛堂。", "1705年，寶峰湛堂卒。", True),
+    ],
+)
+def test_titles_and_bare_names_need_a_time_or_a_wording(name: str, first: str, second: str, joined: bool) -> None:
+    assert one(among_others(naming(name, first), naming(name, second)), A, B) == joined
+
+
+def test_someone_whom_many_texts_cite_is_not_dated_by_them() -> None:
+    citing = [naming(RARE, f"{year}年，讀{RARE}詩。") for year in range(1000, 2000, 200)]
+    assert len(linked(*citing).identities) == 1
+    assert len(linked(*citing[:2]).identities) == 2
+    assert not one(linked(life(RARE, "1000年"), life(RARE, "1400年"), *citing), A, B)
+    assert not one(linked(life(RARE, native_place="士林"), life(RARE, native_place="鹿港"), *citing), A, B)
+
+
+def test_wives_of_different_men_stay_apart() -> None:
+    assert not one(linked(life("顏水", kin=[("wife", RARE)]), life("游火", kin=[("wife", RARE)])), ("a", 1), ("b", 1))
+
+
 def test_a_nameless_woman_joins_through_her_husband() -> None:
     son = life("駱水", kin=[("father", RARE), ("mother", "陳氏")])
     linking = linked(life(RARE, sex="male", kin=[("wife", "陳氏")]), son, life("顏雲岫", kin=[("wife", "陳氏")]))
@@ -259,7 +298,7 @@ def test_comparisons_grow_linearly(monkeypatch: pytest.MonkeyPatch) -> None:
 
 
 def test_related_families_with_namesakes() -> None:
-    records, biographies = zip(*(pair for pair in families() if pair[0]["split"] == "dev"), strict=True)
+    records, biographies = zip(*families(), strict=True)
     linking = link(biographies)
     people = [(entry["key"], linking.id_of(r["id"], i)) for r in records for i, entry in enumerate(r["people"])]
     pairs = [(a[0] == b[0], a[1] == b[1]) for a, b in combinations(people, 2)]

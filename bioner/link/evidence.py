@@ -9,23 +9,28 @@ from dataclasses import dataclass
 from heapq import nlargest
 from math import log10
 
-from bioner.link.facts import Finding, alike, gap, period, place_key
+from bioner.link.facts import Finding, alike, period, place_key
 from bioner.link.groups import Groups
-from bioner.link.names import Rarity, is_full, is_nameless, name_key
-from bioner.link.records import Record, Source, Years
+from bioner.link.names import Rarity, is_bare, is_full, is_monarch, is_nameless, name_key
+from bioner.link.periods import Years, gap
+from bioner.link.records import Record, Source
 from bioner.relations import with_sex
 
 ENOUGH = 6.5  # the weight at which two appearances are joined
 COMMON_NAME = 4.0  # the least that a full name weighs
 _RARE_NAME = ENOUGH + 0.5  # the most: any conflict outweighs what it has to spare
 _SHARED_NAME = ENOUGH - 1.0  # the most, once the archive is known to hold two bearers
+_BARE_NAME = COMMON_NAME + 0.5  # the most, without a surname
+_MONARCH = ENOUGH - 0.5
 _PARTIAL_NAME = 3.0
+_FAMOUS_TEXTS, _FAMOUS_RARITY = 5, 5.5  # the least of each
 _OTHER_NAME = -0.5  # one text has the name only as an alias
 _YEAR, _NEXT_YEAR = 2.0, 1.0
 _ALIAS = 2.5
 _TOWN, _REGION = 1.5, 0.7
 _JOINED_RELATIVE, _NAMED_RELATIVE, _OTHER_RELATIVE = 4.0, 3.0, 1.0
 _EACH_IN_THE_OTHER = 2.5
+_WORDING = 1.5
 _COMPANION = 1.0
 _MOST_COMPANIONS = 24  # kept for a text
 _COUNTED_COMPANIONS = 3
@@ -41,6 +46,8 @@ class Census:
     def __init__(self, sources: Collection[Source]) -> None:
         texts = Counter(key for source in sources for key in {record.key for record in source.people})
         self.rarity = Rarity(texts)
+        self._texts, self._appearances = texts, texts.total()
+        self._wordings = Counter(words for source in sources for record in source.people for words in record.wording)
         self._middles = sorted(sum(source.period) // 2 for source in sources if source.period)
         # Someone whom every other text names, as 蔣中正, is no sign.
         self._companions = {
@@ -64,11 +71,23 @@ class Census:
         near = bisect_right(self._middles, middle + 50) - bisect_left(self._middles, middle - 50)
         return log10((len(self._middles) + _PRIOR_TEXTS) / (near + _PRIOR_TEXTS))
 
+    def is_famous(self, key: str) -> bool:
+        """Whether far more texts have a full name than chance would give it to different people."""
+        cited = self._texts[key] >= _FAMOUS_TEXTS and is_full(key) and not is_bare(key)
+        return cited and self.rarity(key) >= _FAMOUS_RARITY
+
+    def wording(self, record: Record) -> dict[str, float]:
+        """The words next to a name, each with its weight; 先生 says less than 僕射."""
+        return {w: min(_WORDING, max(log10(self._appearances / self._wordings[w]) / 2, 0)) for w in record.wording}
+
     def name_weight(self, key: str, *, shared: bool) -> float:
         """How much it says that two appearances have this name."""
+        if is_monarch(key):
+            return _MONARCH
         if not is_full(key):
             return 0.0 if is_nameless(key) else _PARTIAL_NAME
-        return min(max(self.rarity(key), COMMON_NAME), _SHARED_NAME if shared else _RARE_NAME)
+        most = _BARE_NAME if is_bare(key) else _SHARED_NAME if shared else _RARE_NAME
+        return min(max(self.rarity(key), COMMON_NAME), most)
 
 
 @dataclass(slots=True, eq=False)
@@ -82,6 +101,7 @@ class Profile:
     aliases: dict[str, str]
     relatives: dict[tuple[str, str], Record]  # by relation and key
     company: dict[str, float]
+    wording: dict[str, float]
 
     @classmethod
     def of(cls, record: Record, census: Census) -> Profile:
@@ -95,6 +115,7 @@ class Profile:
             {name_key(alias.text): alias.text for alias in record.aliases},
             {(relation, relative.key): relative for relation, relative in record.relatives()},
             census.company(record),
+            census.wording(record),
         )
 
     def clues(self) -> Iterator[Hashable]:
@@ -104,7 +125,7 @@ class Profile:
             yield from ((relation, relative.leader) for relation, relative in record.relatives())
             return
         yield from ((kind, year) for kind, year in (("born", record.born), ("died", record.died)) if year is not None)
-        yield from (*self.aliases, *self.relatives, *self.company)
+        yield from (*self.aliases, *self.relatives, *self.company, *self.wording)
         if self.place:
             yield self.place[-2:]
 
@@ -139,6 +160,8 @@ def _particulars(first: Profile, second: Profile, key: str) -> Iterator[Finding]
         yield Finding(
             _TOWN if town else _REGION, f"both from {min(a.native_place or '', b.native_place or '', key=len)}"
         )
+    if words := max(sorted(first.wording.keys() & second.wording.keys()), key=first.wording.__getitem__, default=""):
+        yield Finding(first.wording[words], f"both texts say {words}")
     if first.period and second.period and gap(first.period, second.period) <= _SAME_TIME:
         yield Finding(min(first.time_weight, second.time_weight), "texts of the same time")
 

@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 from bioner.fold import fold, fold_pattern
 from bioner.link.names import is_nameless, name_key, other_keys, surname
-from bioner.link.records import MOST_RELATIVES, Record, Years
+from bioner.link.periods import Years, gap
+from bioner.link.records import MOST_RELATIVES, Record
 from bioner.relations import Sex
 
 
@@ -25,13 +26,14 @@ VETO = -5.0  # a finding of this weight forbids a join, whatever speaks for it
 _SAME_TEXT = Finding(VETO, "two people in one text")
 _SEX = Finding(VETO, "different sexes")
 _LIFE = Finding(VETO, "life years that cannot be one person's")
-_PERIOD = Finding(-2.0, "texts of different times")
+OTHER_TIMES = Finding(-2.0, "texts of different times")
 # Texts can rightly differ on these: a place is renamed, a son is adopted.
 _DETAILS = {
     "native place": Finding(-2.5, "different native places"),  # 臺北士林人, 彰化鹿港人
     "courtesy": Finding(-3.0, "different courtesy names"),  # 字子明, 字伯修
     "father": Finding(-4.0, "different fathers"),  # 父阿水, 父金生
     "mother": Finding(-2.0, "mothers of different surnames"),  # 母陳氏, 母黃氏
+    "husband": Finding(-2.0, "different husbands"),  # 簡文雄妻陳秀英, 簡志明妻陳秀英
     "marriage": Finding(-4.0, "different marriages"),  # 元配陳氏, 繼室陳氏
 }
 _MOST_VALUES = 8  # of one detail
@@ -94,13 +96,8 @@ class Facts:
         if gap(self.birth, other.birth) > _SLACK or gap(self.death, other.death) > _SLACK:
             found.append(_LIFE)
         elif gap(self.period, other.period) > _FAR_APART:
-            found.append(_PERIOD)
+            found.append(OTHER_TIMES)
         return found
-
-
-def gap(first: Years | None, second: Years | None) -> int:
-    """The years between two stretches of time: none if they overlap or one is unknown."""
-    return max(first[0] - second[1], second[0] - first[1], 0) if first and second else 0
 
 
 def alike(first: str, second: str) -> bool:
@@ -150,9 +147,11 @@ def _details(record: Record) -> Iterator[tuple[str, str]]:
     if record.marriage:
         yield "marriage", record.marriage
     yield from (("courtesy", name_key(alias.text)) for alias in record.aliases if alias.kind == "courtesy")
-    for relation, parent in record.relatives():
-        if relation == "parent" and parent.sex == "male" and not is_nameless(parent.key):
-            yield from (("father", key) for key in (parent.key, *other_keys(parent.key, parent.aliases)))
+    for relation, man in record.relatives():
+        father, husband = relation == "parent" and man.sex == "male", relation == "spouse" and record.sex == "female"
+        if (father or husband) and not is_nameless(man.key):
+            keys = (man.key, *other_keys(man.key, man.aliases))
+            yield from (("father" if father else "husband", key) for key in keys)
     for relation, parent in record.kin[:MOST_RELATIVES]:  # stated ties only: a father's wife may be a stepmother
         if relation == "parent" and parent.sex == "female":
             yield from (("mother", surname(key)) for key in (parent.key, *other_keys(parent.key, ())))

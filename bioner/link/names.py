@@ -31,8 +31,13 @@ _PARTIAL = _pattern(
     ".{1,2}[帝后]|.[宗祖皇]",  # 文帝, 太宗
     ".(?:[禪法律國大]師|和[尚上]|居士|先生|將軍)",  # 張將軍
 )
+_MONARCH = _pattern(
+    "[太高中世睿玄肅代德順憲穆敬文武宣懿僖昭莊明真仁英神哲徽欽孝光寧理度聖興道景熙章成熹]宗",  # 玄宗
+    "[秦漢魏晉宋齊梁陳周隋].帝",  # 梁武帝
+)
 _SHARE_OF_ONE_CHARACTER = 0.3  # of given names
 _LEAST_SHARE = 1e-4  # the lists count modern names, and would make any classical character a marvel
+_USUAL_SURNAME = 3e-4  # of the population
 _PRIOR_NAMES = 1000  # the lists weigh as much as this many names of the archive
 
 _lexicons = cache(Lexicons)
@@ -56,6 +61,16 @@ def is_nameless(key: str) -> bool:
 def is_full(key: str) -> bool:
     """Whether a key is a name, and not a part of one or a title."""
     return not is_nameless(key) and _PARTIAL.fullmatch(key) is None
+
+
+def is_monarch(key: str) -> bool:
+    """Whether a key is a title that only one person bore in any age."""
+    return _MONARCH.fullmatch(key) is not None
+
+
+def is_bare(key: str) -> bool:
+    """Whether a key is likelier a given name, a monk's name or a style than a surname and a name: 僧辯, 湛堂."""
+    return len(key) == 2 and _surname_share(key[0]) < _USUAL_SURNAME
 
 
 def other_keys(key: str, aliases: Iterable[Alias]) -> list[str]:

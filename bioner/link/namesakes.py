@@ -6,7 +6,7 @@ from collections.abc import Hashable, Iterator, Sequence
 from sys import intern
 
 from bioner.link.evidence import COMMON_NAME, ENOUGH, Census, Profile, support
-from bioner.link.facts import VETO, Finding
+from bioner.link.facts import OTHER_TIMES, VETO, Finding
 from bioner.link.groups import Groups
 from bioner.link.names import is_nameless
 from bioner.link.records import Record
@@ -16,6 +16,7 @@ _NEIGHBOURS = 3  # compared with an appearance: so many of the subjects, and so 
 _HOLDERS = 2  # and so many who share each of its clues
 _MOST_SUITORS = 12  # an appearance's best matches, among which a rival is looked for
 _CLEAR_LEAD = 1.0  # of one match over another that excludes it
+_FAMOUS = Finding(ENOUGH + 0.5, "same name, which many texts cite")
 _RIVAL = Finding(0.0, "another bearer of the name fits as well")
 
 
@@ -26,9 +27,16 @@ class Namesakes:
         self._key, self._groups = key, groups
         pairs = list(_candidates(key, [Profile.of(record, census) for record in records]))
         alike = ((a.record, b.record) for a, b in pairs if a.record.key == b.record.key)
-        shared = any(finding.weight <= VETO for pair in alike for finding in groups.conflicts(*pair))
-        weight = census.name_weight(key, shared=shared)
-        self._name = Finding(weight, "same rare name" if weight >= ENOUGH else "same name")
+        conflicts = {
+            finding
+            for a, b in alike
+            for finding in groups.conflicts(a, b)
+            if finding is not OTHER_TIMES or not (a.in_passing or b.in_passing)
+        }
+        # Texts of any age cite 孫綽, and nothing shows a second bearer of the name.
+        self._famous = not conflicts and census.is_famous(key)
+        weight = census.name_weight(key, shared=any(finding.weight <= VETO for finding in conflicts))
+        self._name = _FAMOUS if self._famous else Finding(weight, "same rare name" if weight >= ENOUGH else "same name")
         weighed = ((_weight(*self._findings(first, second)), first, second) for first, second in pairs)
         self._matches = sorted((match for match in weighed if match[0] >= COMMON_NAME), key=lambda match: -match[0])
         self._suitors: dict[Profile, list[tuple[float, Record]]] = {}
@@ -59,12 +67,15 @@ class Namesakes:
 
     def _findings(self, first: Profile, second: Profile) -> tuple[list[Finding], list[Finding]]:
         found = [self._name, *support(first, second, self._key, self._groups)]
-        return found, self._groups.conflicts(first.record, second.record)
+        return found, self._conflicts(first.record, second.record)
+
+    def _conflicts(self, first: Record, second: Record) -> list[Finding]:
+        return [f for f in self._groups.conflicts(first, second) if not (self._famous and f is OTHER_TIMES)]
 
     def _has_rival(self, own: Profile, other: Profile, weight: float) -> bool:
         """Whether `own` fits someone about as well who is not `other`."""
         return any(
-            self._groups.conflicts(rival, other.record)
+            self._conflicts(rival, other.record)
             for lead, rival in self._suitors.get(own, ())
             if lead > weight - _CLEAR_LEAD and rival.leader is not own.record.leader
         )

@@ -6,21 +6,18 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from hashlib import blake2b
 from itertools import islice
-from statistics import median_low
 from sys import intern
 
-from bioner.cues.dates import years_in
 from bioner.fold import fold
 from bioner.link.names import name_key
+from bioner.link.periods import Years, period_of
 from bioner.link.types import Appearance
 from bioner.relations import RELATIONS, Sex
-from bioner.types import Alias, Biography
-
-Years = tuple[int, int]  # the first and the last
+from bioner.types import Alias, Biography, Person
 
 MOST_RELATIVES = 24  # that are looked at for one person, which keeps a long genealogy linear
+_MOST_WORDINGS = 4
 _SHORTEST_COPY = 40  # characters; two people can have the same shorter entry
-_STRAY_YEARS = 80  # from a text's median year, past which a year is an aside
 
 # My first's second is my third.
 _IMPLIED = {
@@ -71,6 +68,7 @@ class Record:
     native_place: str | None
     aliases: tuple[Alias, ...]
     kin: tuple[tuple[str, Record], ...] = ()
+    wording: tuple[str, ...] = ()  # beside the name of someone named in passing: 僕射…, …奏曰
     marriage: str | None = None  # W1 for 元配, W2 for 繼室
     leader: Record = field(init=False)  # the same for all who are joined
 
@@ -81,6 +79,11 @@ class Record:
     def is_subject(self) -> bool:
         """Whether the biography is this person's own."""
         return self.source.subject == self.appearance[1]
+
+    @property
+    def in_passing(self) -> bool:
+        """Whether the person is neither the subject nor anyone's relative, and so may be of another age."""
+        return not (self.kin or self.is_subject)
 
     def relatives(self) -> list[tuple[str, Record]]:
         """The stated ties, then those that two of them imply."""
@@ -97,7 +100,7 @@ class Record:
 def summarize(biography: Biography, document_id: str) -> Source:
     """The compact form of a biography."""
     key, ties = fold(biography.text), biography.numbered_kinship()
-    source = Source(document_id, _digest(biography, key, document_id), _period(years_in(key)))
+    source = Source(document_id, _digest(biography, key, document_id), period_of(key))
     source.people = people = tuple(
         Record(
             source,
@@ -124,7 +127,18 @@ def summarize(biography: Biography, document_id: str) -> Source:
             second.marriage = tie.code
     for record, stated in kin.items():
         record.kin = tuple(stated)
+    for record, named in zip(people, biography, strict=True):
+        if record.in_passing:
+            record.wording = tuple(islice(dict.fromkeys(_wording(named, key)), _MOST_WORDINGS))
     return source
+
+
+def _wording(person: Person, key: str) -> Iterator[str]:
+    for mention in person.mentions:
+        before, after = key[max(mention.start - 2, 0) : mention.start], key[mention.end : mention.end + 2]
+        for words, shown in (before, f"{before}…"), (after, f"…{after}"):
+            if len(mention.text) > 1 and len(words) == 2 and words.isalpha():
+                yield intern(shown)
 
 
 def _digest(biography: Biography, key: str, document_id: str) -> bytes:
@@ -132,11 +146,3 @@ def _digest(biography: Biography, key: str, document_id: str) -> bytes:
     ties = [(person, tie.relation, relative) for person, relative, tie in biography.numbered_kinship()]
     content = key + fold(repr((people, ties))) if len(key) >= _SHORTEST_COPY else ascii(document_id)
     return blake2b(content.encode(), digest_size=16).digest()
-
-
-def _period(years: list[int]) -> Years | None:
-    if not years:
-        return None
-    middle = median_low(years)
-    near = [year for year in years if abs(year - middle) <= _STRAY_YEARS]
-    return min(near), max(near)
