@@ -13,6 +13,7 @@ _HOMES = {
     "Family": "family",
     "Lexicon": "lexicon",
     "Lexicons": "lexicon",
+    "RelationClassifier": "relate",
     "Tagger": "recognize",
     "evaluate": "evaluation",
     "extract_archive": "archive",
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
     from bioner.family import Family
     from bioner.lexicon import Lexicon, Lexicons
     from bioner.recognize import Tagger
+    from bioner.relate import RelationClassifier
 else:
 
     def __getattr__(name: str) -> object:
@@ -51,6 +53,7 @@ __all__ = [
     "Mention",
     "MissingExtraError",
     "Person",
+    "RelationClassifier",
     "Span",
     "Tagger",
     "Tie",

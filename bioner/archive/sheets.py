@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from io import BytesIO
+from math import ceil
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -20,6 +21,8 @@ if TYPE_CHECKING:
 Cell = str | int | float | None
 
 SHEET_ROWS = 1_048_575  # Excel's limit, less the header
+_WIDTH, _WRAPPING_WIDTH = 14, 40  # of a column, in digits
+_LINE_HEIGHT, _MAX_HEIGHT = 17, 409  # of a row, in points
 _FORMULA = re.compile(r"[\t\r]|\s*[=+\-@＝＋－＠]")
 _WHOLE_NUMBERS = frozenset({"born", "died", "page", "row"})
 
@@ -101,31 +104,44 @@ def write_xlsx(path: str | PathLike[str], tables: Mapping[str, Table | pd.DataFr
 
 def _write_table(book: Any, name: str, table: Table) -> None:
     sheet = _add_sheet(book, name, table)
+    widths = (table.widths.get(title, _WIDTH) for title in table.columns)
+    wrapping = [(column, width) for column, width in enumerate(widths) if width >= _WRAPPING_WIDTH]
     for index, row in enumerate(table.rows):
         part, line = divmod(index, SHEET_ROWS)
         if part and not line:
             sheet = _add_sheet(book, f"{name} {part + 1}", table)
+        # LibreOffice does not fit rows to wrapped text by itself.
+        if (lines := max((_lines(row[column], width) for column, width in wrapping), default=1)) > 1:
+            sheet.set_row(line + 1, min(lines * _LINE_HEIGHT, _MAX_HEIGHT))
         for column, cell in enumerate(row):
             if cell is None or cell == "":
                 continue
             if not isinstance(cell, str):
-                sheet.write(line + 1, column, cell)
+                sheet.write_number(line + 1, column, cell)
             elif cell.startswith("<r>"):  # XlsxWriter would take it for its own markup and not escape it
                 sheet.write_rich_string(line + 1, column, "<", "r", storable(cell[2:]))
             else:
                 sheet.write_string(line + 1, column, storable(cell))
 
 
+def _lines(cell: Cell, width: int) -> int:
+    """About how many lines a cell wraps into. A Chinese character has three bytes and the width of two digits."""
+    text = str(cell)
+    return ceil((len(text) + len(text.encode(errors="replace"))) / 2 / (0.9 * width))
+
+
 def _add_sheet(book: Any, name: str, table: Table) -> Any:
     sheet = book.add_worksheet(name)
     for column, title in enumerate(table.columns):
-        width = table.widths.get(title, 14)
-        sheet.set_column(column, column, width, book.add_format({"text_wrap": width >= 40, "valign": "top"}))
+        width = table.widths.get(title, _WIDTH)
+        style = {"text_wrap": width >= _WRAPPING_WIDTH, "valign": "top", "align": "left"}
+        sheet.set_column(column, column, width, book.add_format(style))
         colour = "#FFE699" if title in table.editable else "#E7E6E6"
         sheet.write_string(0, column, title, book.add_format({"bold": True, "bg_color": colour}))
         if title in table.choices:
             menu = {"validate": "list", "source": table.choices[title], "show_error": False}
             sheet.data_validation(1, column, SHEET_ROWS, column, menu)
+    sheet.set_default_row(_LINE_HEIGHT)
     sheet.freeze_panes(1, 0)
     sheet.autofilter(0, 0, SHEET_ROWS, len(table.columns) - 1)
     return sheet

@@ -17,6 +17,13 @@ Rows = Iterator[tuple[Cell, ...]]
 
 _CONTEXT = 16  # characters on each side of a quoted span
 
+# Of the columns of a spreadsheet, in digits.
+WIDTHS = {"quotation": 84, "aliases": 22, "evidence": 30, "reason": 60, "decision": 40, "error": 100}
+WIDTHS |= dict.fromkeys(("id", "person_id", "relative_id", "first_id", "second_id", "successor"), 18)
+WIDTHS |= dict.fromkeys(("document", "first_document", "second_document", "path"), 24)
+WIDTHS |= dict.fromkeys(("first_quotation", "second_quotation"), 60)
+WIDTHS |= dict.fromkeys(("sex", "born", "died", "page", "row", "start", "end", "code", "score"), 9)
+
 
 def quote(text: str, start: int, end: int) -> str:
     """The span in 【】 among the words around it, on one line."""
@@ -85,7 +92,7 @@ def _corrections(archive: Archive) -> Rows:
 
 
 def _table(columns: str, rows: Callable[[Archive], Rows]) -> Callable[[Archive], Table]:
-    return lambda archive: Table(columns.split(), rows(archive))
+    return lambda archive: Table(columns.split(), rows(archive), WIDTHS)
 
 
 _SOURCE = "document path page row quotation"

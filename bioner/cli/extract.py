@@ -30,6 +30,7 @@ def extract(
     text_column: Annotated[str | None, Option(metavar="NAME", help="The column of a table that has the text.")] = None,
     encoding: Annotated[str | None, Option(metavar="NAME", help="Of text files; by default it is detected.")] = None,
     model: Annotated[list[Path] | None, Option(metavar="DIR", help="A model of your own; repeat for more.")] = None,
+    person_label: Annotated[str | None, Option(metavar="TYPE", help="That model's label for people.")] = None,
     fast: Annotated[bool, Option("--fast", help="Skip the tagger's second reading.")] = False,
     names: Annotated[Path | None, Option(metavar="FILE", help="Known names, one a line.")] = None,
     not_names: Annotated[Path | None, Option(metavar="FILE", help="Words that are never names, one a line.")] = None,
@@ -44,6 +45,7 @@ def extract(
         raise InputError("Choose --json or --out, not both.")
     settings: dict[str, Any] = {
         "model": [folder.absolute() for folder in model] if model else None,
+        "person_label": person_label,
         "fast": fast,
         "names": read_names(names) if names else [],
         "not_names": read_names(not_names) if not_names else [],

@@ -75,7 +75,9 @@ class Cast:
         return now and self._by_label[now[0]]
 
     def named(self, label: str) -> Person:
-        """The person whom the user calls `label`."""
+        """The person whom the user calls `label`, in either script."""
+        if label not in self._by_label:
+            label = next((known for known in self._by_label if fold(known) == fold(label)), label)
         if label not in self._by_label:
             problem = "is marked wrong" if label in self.shown else "is not listed: add the person, or choose from "
             choices = "" if label in self.shown else "、".join(self._by_label)

@@ -21,7 +21,6 @@ from bioner.archive.database import digest, storable, writing
 from bioner.archive.settle import settle
 from bioner.archive.tables import first_span
 from bioner.errors import InputError
-from bioner.relations import RELATIONS
 from bioner.review.cast import Cast
 from bioner.review.marks import RIGHT, SAME, Row, read_rows
 from bioner.review.workbook import SAMPLED, SHOWN, subject_label
@@ -126,26 +125,23 @@ class _Reader:
             person if label == storable(cast.shown[index]).strip() else cast.named(label)
             for label, index, person in zip(typed, indexes, before, strict=True)
         ]
-        relation = tie.relation if row["relation"] == tie.relation else row.relation()
-        edited = after != before or relation != tie.relation
+        relation, code = (tie.relation, tie.code) if row["relation"] == tie.relation else row.relation()
+        edited = after != before or (relation, code) != (tie.relation, tie.code)
         old = [person or cast.biography[index] for person, index in zip(before, indexes, strict=True)]
         if edited or verdict is False:
             self._decide(row["key"] + "-old" * edited, cast, old, _details(tie), False)
         stands = None not in after and after[0] is not after[1]
         if edited or verdict or (verdict is None and stands and cast in self._done):
             ends = [person or cast.named(label) for person, label in zip(after, typed, strict=True)]
-            change = {} if relation == tie.relation else {"relation": relation, "code": RELATIONS[relation].code}
-            self._decide(row["key"], cast, ends, _details(tie) | change, True)
+            self._decide(row["key"], cast, ends, _details(tie) | {"relation": relation, "code": code}, True)
 
     def _new_tie(self, row: Row) -> None:
-        cast, relation = self._cast(row["document"]), row.relation()
+        cast, (relation, code) = self._cast(row["document"]), row.relation()
         person, relative = cast.named(row["person"]), cast.named(row["relative"])
         start, end = first_span(relative)
         if row["quotation"]:
             start, end = (quoted := cast.quoted(row["quotation"])).start, quoted.end
-        tie = Tie(
-            person, relation, relative, RELATIONS[relation].code, None, start, end, cast.biography.text[start:end]
-        )
+        tie = Tie(person, relation, relative, code, None, start, end, cast.biography.text[start:end])
         # Without the relation in the key, mending a mistyped one and handing the sheet back again replaces the tie.
         self._added[pair := digest("tie", cast.target().text, sorted((row["person"], row["relative"])))] += 1
         right = row.choice("verdict", RIGHT) is not False

@@ -14,6 +14,7 @@ from zipfile import ZipFile, is_zipfile
 
 from bioner.errors import InputError
 from bioner.fold import fold
+from bioner.lexicon import Lexicons
 from bioner.read.streams import MB, check_size
 from bioner.relations import RELATIONS
 from bioner.types import Alias, AliasKind
@@ -65,11 +66,15 @@ class Row:
                 return meaning
         raise InputError(f"{self[column]!r} is not understood under {column}. Choose from: {', '.join(choices)}.")
 
-    def relation(self) -> str:
-        """The relation, which must be given."""
+    def relation(self) -> tuple[str, str | None]:
+        """The relation and its code, from its English name or a Chinese kin term: 伯父 gives uncle and FB+."""
         if not self["relation"]:
             raise InputError("The relation is missing.")
-        return str(self.choice("relation", {name: name for name in RELATIONS}))
+        match Lexicons().kin_terms.get(fold(self["relation"])):
+            case (name, code, "noun" | "short", *_) if name in RELATIONS:
+                return name, code or None
+        relation = self.choice("relation", RELATIONS)
+        return relation.name, relation.code
 
     def fact(self, column: str) -> Any:
         """The value of one of a person's fields."""

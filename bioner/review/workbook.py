@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from heapq import nsmallest
@@ -13,7 +14,7 @@ from pathlib import Path
 from bioner.archive import Archive, Entry
 from bioner.archive.database import digest, pack, writing
 from bioner.archive.sheets import Cell, Table, write_xlsx
-from bioner.archive.tables import first_span, source
+from bioner.archive.tables import WIDTHS, first_span, source
 from bioner.errors import InputError
 from bioner.link import Appearance
 from bioner.relations import RELATIONS
@@ -23,18 +24,16 @@ Row = tuple[Cell, ...]
 
 SHOWN, SAMPLED = "v1", "v1s"  # how a key starts: the format's version, and whether the biography was drawn at random
 FACTS = ("sex", "born", "died", "native_place", "aliases")
-_SOURCE = ("document", "path", "page", "row", "quotation")
+_SOURCE = ("document", "path", "page", "row")
 _SIDES = ("first_document", "first", "second_document", "second")
 _QUOTED_SIDES = ("first", "first_quotation", "second", "second_quotation", "first_document", "second_document")
-_WIDTHS = {"document": 24, "first_document": 24, "second_document": 24, "reason": 40, "text": 120, "aliases": 22}
-_WIDTHS |= dict.fromkeys(("quotation", "first_quotation", "second_quotation", "English", "中文"), 60)
-_WIDTHS |= dict.fromkeys(("verdict", "sex", "born", "died", "page", "row", "done", "score", "now"), 9)
+_WIDTHS = WIDTHS | {"text": 100, "English": 70, "中文": 70, "verdict": 10, "done": 9, "now": 9}
 _MENUS: dict[str, list[str] | str] = {
     "relation": f"=relations!$A$2:$A${len(RELATIONS) + 1}",  # too many for a list
     "sex": ["male", "female"],
     "done": ["yes", "no"],
 }
-_LINE = 500  # characters of a biography in one row, which a spreadsheet can still show whole
+_LINE = re.compile(".{1,500}")  # as much of a biography as one row can show whole
 
 
 def labels(people: Iterable[Person]) -> list[str]:
@@ -71,12 +70,14 @@ class _Workbook:
         names = labels(biography)
         self._shown[document.id] = key, names
         for index, person in enumerate(biography):
-            cells: Row = None, names[index], *facts(person), person.confidence, *source(document, *first_span(person))
+            *place, quotation = source(document, *first_span(person))
+            cells: Row = None, names[index], quotation, *facts(person), person.confidence, *place
             self._people.append((person.confidence, (*cells, f"{key}-p{index}")))
         for index, (first, second, tie) in enumerate(biography.numbered_kinship()):
-            cells = None, names[first], tie.relation, names[second], tie.confidence
-            self._ties.append((tie.confidence, (*cells, *source(document, tie.start, tie.end), f"{key}-t{index}")))
-        lines = [biography.text[start : start + _LINE] for start in range(0, len(biography.text) or 1, _LINE)]
+            *place, quotation = source(document, tie.start, tie.end)
+            cells = None, names[first], tie.relation, names[second], quotation, tie.confidence, *place
+            self._ties.append((tie.confidence, (*cells, f"{key}-t{index}")))
+        lines = _LINE.findall(biography.text) or [""]
         self._biographies.append((None, document.id, subject_label(biography), lines[0], f"{key}-b0"))
         self._biographies += [(None, None, None, line, None) for line in lines[1:]]
 
@@ -101,13 +102,14 @@ class _Workbook:
         guide = files("bioner.review").joinpath("guide.tsv").read_text("utf-8").splitlines()
         marks, pair_marks = ("right", "wrong"), ("same", "different")
         person, tie = ("verdict", "name", *FACTS), ("verdict", "person", "relation", "relative")
+        rest = ("confidence", *_SOURCE, "key")
         new_person = ("document", "name", "written", "quotation", *FACTS, "verdict")
         new_tie = ("document", *tie[1:], "quotation", "verdict")
         pair = ("verdict", "now", *_QUOTED_SIDES, "reason", "score", "key")
         return {
             "guide": Table(("sheet", "English", "中文"), (line.split("\t") for line in guide), _WIDTHS),
-            "people": _table((*person, "confidence", *_SOURCE, "key"), self._ordered(self._people), person, marks),
-            "ties": _table((*tie, "confidence", *_SOURCE, "key"), self._ordered(self._ties), tie, marks),
+            "people": _table((*person[:2], "quotation", *FACTS, *rest), self._ordered(self._people), person, marks),
+            "ties": _table((*tie, "quotation", *rest), self._ordered(self._ties), tie, marks),
             "pairs": _table(pair, self._pairs(archive), ("verdict",), pair_marks),
             "add people": _table(new_person, (), new_person, marks),
             "add ties": _table(new_tie, (), new_tie, marks),

@@ -95,6 +95,14 @@ def test_corrections_reach_the_tables(site, sheet):
     assert ("淑芬", "1") in site.table("mentions", "text", "surname_inferred")
 
 
+def test_relations_and_names_may_be_typed_in_chinese_of_either_script(site, sheet):
+    sheet.mark("ties", {"relative": "林阿水"}, relation="伯父")
+    sheet.add("add ties", document=LIN, person="林文德", relation="女婿", relative="张添财")
+    sheet.hand_back()
+    kinship = site.table("kinship", "relation", "relative", "code")
+    assert {("uncle", "林阿水", "FB+"), ("son_in_law", "張添財", "DH")} <= set(kinship)
+
+
 def test_handing_back_twice_changes_nothing_and_a_change_of_mind_wins(site, sheet):
     correct_lin(sheet)
     sheet.mark("ties", {"relative": "林阿水"}, relation="uncle")

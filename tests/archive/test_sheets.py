@@ -34,6 +34,12 @@ def test_xlsx_text_stays_text(tmp_path):
     assert [cell.value for cell in years[:2]] == [-551, None]
 
 
+def test_a_row_is_as_high_as_its_wrapped_text(tmp_path):
+    write_xlsx(tmp_path / "a.xlsx", {"a": Table(["text"], [["短"], ["長" * 100]], {"text": 40})})
+    rows = load_workbook(tmp_path / "a.xlsx")["a"].row_dimensions
+    assert rows[3].height >= 5 * rows[2].height
+
+
 def test_a_long_table_goes_on_in_another_sheet(tmp_path, monkeypatch):
     monkeypatch.setattr(sheets, "SHEET_ROWS", 2)
     write_xlsx(tmp_path / "a.xlsx", {"n": Table(["n"], [[1], [2], [3]])})
