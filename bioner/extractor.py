@@ -11,6 +11,7 @@ from os import PathLike
 from typing import Any
 
 from bioner.complete import complete
+from bioner.context import ContextFilter
 from bioner.errors import InputError
 from bioner.filters import Filter, five_stages
 from bioner.fold import fold
@@ -36,7 +37,8 @@ class Extractor:
     Args:
         recognizers, filters, relaters: replace the default steps.
         fast: skip the tagger's second reading.
-        model: one or more folders written by `bioner train`; each replaces the bundled model of its kind.
+        model: one or more folders written by `bioner train`; each replaces the bundled model of its kind, and
+            a context classifier is added after the filters.
         names: known names, which are always found.
         not_names: strings that are never names.
         min_confidence: leave out the people and ties that score lower.
@@ -64,11 +66,13 @@ class Extractor:
         self.lexicons = lexicons or Lexicons()
         self._fast, self._names, self._not_names = fast, as_lexicon(names), as_lexicon(not_names)
         self._models = _open_models(model)
-        if recognizers is None:
-            recognizers = [Tagger(self._models["tagger"], fast=fast)]
         self._person_labels = (person_label,) if person_label else PERSON_LABELS
+        if recognizers is None:
+            recognizers = [_person_tagger(self._models["tagger"], fast, self._person_labels)]
         self.recognizers = (*recognizers, *([NameList(self._names)] if self._names else []))
         self.filters = tuple(five_stages(self.lexicons) if filters is None else filters)
+        if "context" in self._models:
+            self.filters += (ContextFilter(self._models["context"]),)
         self.relaters = tuple([Grammar(self.lexicons)] if relaters is None else relaters)
 
     @classmethod
@@ -156,6 +160,16 @@ def _open_models(folders: Folder | Iterable[Folder] | None) -> dict[str, ModelFo
     chosen = [folders] if isinstance(folders, str | PathLike) else list(folders or ())
     models = map(ModelFolder.open, [*sorted(BUNDLED.iterdir()), *chosen])
     return {model.manifest["kind"]: model for model in models}
+
+
+def _person_tagger(model: ModelFolder, fast: bool, person_labels: Sequence[str]) -> Tagger:
+    tagger = Tagger(model, fast=fast)
+    if set(tagger.labels).isdisjoint(person_labels):
+        raise InputError(
+            f"The tagger in {model.path} has no label {' or '.join(person_labels)}. "
+            f"Say which of {', '.join(tagger.labels)} marks people, with person_label or --person-label."
+        )
+    return tagger
 
 
 def _check(text: object, subject: object) -> None:

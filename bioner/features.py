@@ -56,6 +56,11 @@ def build_dictionary(words: Iterable[tuple[str, int]]) -> Ints:
     return table
 
 
+def is_short_word(ids: Ints, start: int, end: int) -> bool:
+    """Whether a span of the rows that `Features` gave is a dictionary word of two characters, such as 公正."""
+    return end - start == 2 and bool(ids[start, 2])
+
+
 class Vocabulary:
     """Numbers the known characters from 1; any other is 0."""
 

@@ -11,6 +11,7 @@ from bioner.cli.evaluate import evaluate
 from bioner.cli.export import export
 from bioner.cli.extract import extract
 from bioner.cli.review import review
+from bioner.cli.train import train
 from bioner.errors import BionerError
 
 app = typer.Typer(
@@ -23,6 +24,7 @@ app.command()(extract)
 app.command()(export)
 app.command()(review)
 app.command()(evaluate)
+app.add_typer(train, name="train")
 
 
 def main(arguments: list[str] | None = None) -> None:

@@ -162,7 +162,7 @@ def _quietly() -> Iterator[None]:
         logging.root.removeHandler(handler)
 
 
-def export(module: nn.Module, columns: int, file: Path) -> None:
+def export(module: nn.Module, columns: int, file: Path, *, length: int = 16) -> None:
     """Write `module` as an int8 ONNX network."""
     from onnxruntime.quantization import quantize_dynamic
 
@@ -170,7 +170,7 @@ def export(module: nn.Module, columns: int, file: Path) -> None:
         full = Path(folder, "full.onnx")
         torch.onnx.export(
             deepcopy(module).cpu().eval(),
-            (torch.zeros(2, 16, columns, dtype=torch.long),),
+            (torch.zeros(2, length, columns, dtype=torch.long),),
             full,
             input_names=["ids"],
             dynamic_axes={"ids": {0: "rows", 1: "characters"}},

@@ -127,7 +127,7 @@ class TransformerTagger(nn.Module):
     WINDOW = 32
 
     def __init__(
-        self, sizes: Sequence[int], *, width: int = 768, layers: int = 6, heads: int = 4, inner: int = 512
+        self, sizes: Sequence[int], *, width: int = 768, layers: int = 4, heads: int = 6, inner: int = 1024
     ) -> None:
         super().__init__()
         self.characters = nn.Embedding(sizes[0], width)
@@ -139,17 +139,8 @@ class TransformerTagger(nn.Module):
         self.layers = nn.Sequential(*(TransformerLayer(width, heads, inner) for _ in range(layers)))
         self.output = nn.Linear(width, len(tag_names(["PER"])))
 
-    def states(self, ids: Tensor) -> Tensor:
-        """The last layer's vector for each character."""
-        words = torch.cat([embedding(ids[:, :, column]) for column, embedding in enumerate(self.words, 2)], dim=-1)
-        inputs = self.norm(self.characters(ids[:, :, 0]) + self.positions[: ids.shape[1]]) + self.widen_words(words)
-        states: Tensor = self.layers(inputs)
-        return states
-
-    def scores(self, states: Tensor) -> Tensor:
-        """Log-probabilities of the tags, from `states`."""
-        return functional.log_softmax(self.output(states).float(), dim=-1)
-
     def forward(self, ids: Tensor) -> Tensor:
         """Log-probabilities of the tags."""
-        return self.scores(self.states(ids))
+        words = torch.cat([embedding(ids[:, :, column]) for column, embedding in enumerate(self.words, 2)], dim=-1)
+        inputs = self.norm(self.characters(ids[:, :, 0]) + self.positions[: ids.shape[1]]) + self.widen_words(words)
+        return functional.log_softmax(self.output(self.layers(inputs)).float(), dim=-1)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -11,6 +12,7 @@ from torch import Tensor, nn
 
 from bioner.features import Features
 from bioner.model import Floats, Ints, ModelFolder
+from bioner.recognize import Tagger
 from bioner.recognize.tags import constraints, decode
 from bioner.recognize.windows import read_all
 from bioner.training.fit import Batch, Schedule, as_network, export, fit, shuffled
@@ -19,6 +21,7 @@ from bioner.training.stream import Stream
 
 WEIGHTS = "weights.npz"
 WINDOW = 64  # characters in a training row of the recurrent tagger
+_STEPS = 25  # the fewest in an epoch: little text is read in smaller batches
 
 # Gives the text of one epoch, which may differ from the last one's.
 Source = Callable[[np.random.Generator], Stream]
@@ -107,6 +110,19 @@ def fit_recurrent(
     fit(network, crops(source, features, WINDOW, schedule), loss, schedule, dev_score)
 
 
+def fit_stream(
+    network: RecurrentTagger,
+    features: Features,
+    stream: Stream,
+    schedule: Schedule,
+    dev_score: Callable[[], float] | None = None,
+    single_loss: Loss = tag_loss,
+) -> None:
+    """Train on the same text in each epoch, however little it is."""
+    batch_size = min(schedule.batch_size, max(2, len(stream) // WINDOW // _STEPS))
+    fit_recurrent(network, features, lambda _: stream, replace(schedule, batch_size=batch_size), dev_score, single_loss)
+
+
 def save_recurrent(network: RecurrentTagger, features: Features, labels: Sequence[str], folder: Path) -> None:
     """Write a model folder, with the weights that further training starts from."""
     transitions = network.crf.transitions.round(decimals=3).tolist()
@@ -115,3 +131,10 @@ def save_recurrent(network: RecurrentTagger, features: Features, labels: Sequenc
     export(network, len(features.sizes), folder / "first.onnx")
     weights = {name: tensor.to("cpu", torch.float16).numpy() for name, tensor in network.state_dict().items()}
     np.savez_compressed(folder / WEIGHTS, allow_pickle=False, **weights)
+
+
+def save_tagger(network: RecurrentTagger, features: Features, labels: Sequence[str], folder: Path) -> Tagger:
+    """Write a tagger that reads once, and load it."""
+    save_recurrent(network, features, labels, folder)
+    (folder / "second.onnx").unlink(missing_ok=True)  # the second reader of a model that was here before
+    return Tagger.load(folder)

@@ -49,8 +49,8 @@ def _rows(lines: Iterable[str]) -> Iterator[tuple[str, Floats]]:
         yield " ".join(cells[:-width]), vector
 
 
-def fill_table(table: Floats, keys: Sequence[str], vectors: Mapping[str, Floats]) -> int:
-    """Write the principal components of each key's vector into its row of `table`; count the keys that had one."""
+def fill_table(table: Floats, keys: Sequence[str], vectors: Mapping[str, Floats]) -> None:
+    """Write the principal components of each key's vector into its row of `table`, if it has a vector."""
     rows = [row for row, key in enumerate(keys) if key in vectors]
     if len(rows) > 1:
         found = np.stack([vectors[keys[row]] for row in rows])
@@ -58,4 +58,3 @@ def fill_table(table: Floats, keys: Sequence[str], vectors: Mapping[str, Floats]
         reduced = (axes * lengths)[:, : table.shape[1]]
         table[rows] = 0
         table[rows, : reduced.shape[1]] = reduced / (reduced.std() or 1)
-    return len(rows)

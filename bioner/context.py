@@ -1,0 +1,68 @@
+"""A filter that judges each candidate by the characters around it: 為人公正 has no name, and 父諱公正 has."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from os import PathLike
+
+import numpy as np
+
+from bioner.features import Features, code_points, is_short_word
+from bioner.fold import fold
+from bioner.model import Ints, ModelFolder
+from bioner.recognize.listed import LISTED
+from bioner.types import Span
+
+WIDTH = 8  # characters of each context, and of the candidate
+_ROWS = 512
+
+
+def text_ids(features: Features, text: str) -> Ints:
+    """The rows of `features` for a text, followed by one for a line break, which pads `views`."""
+    return features(code_points(fold(text) + "\n"))
+
+
+def views(ids: Ints, spans: Sequence[tuple[int, int]]) -> Ints:
+    """For each span, WIDTH rows that hold its left context, its own characters and its right context side by side."""
+    starts, ends = np.array(spans, np.intp).reshape(-1, 2).T[..., None]
+    steps, padding = np.arange(WIDTH), len(ids) - 1
+    own = np.where(starts + steps < ends, starts + steps, padding)
+    parts = (starts - WIDTH + steps, own, ends + steps)
+    return np.concatenate([ids[np.where((at >= 0) & (at < padding), at, padding)] for at in parts], axis=-1)
+
+
+class ContextFilter:
+    """Keeps the candidates that a context classifier finds at least `threshold` likely to be names.
+
+    A name from the user's list is judged only if it is an everyday word too.
+    """
+
+    name = "context"
+
+    def __init__(self, model: ModelFolder, *, threshold: float = 0.2) -> None:
+        self.threshold = threshold
+        self._features = Features.load(model.path)
+        self._network = model.network("context")
+
+    @classmethod
+    def load(cls, folder: str | PathLike[str], *, threshold: float = 0.2) -> ContextFilter:
+        """The classifier that `bioner train context` wrote to `folder`."""
+        return cls(ModelFolder.open(folder, "context"), threshold=threshold)
+
+    def __call__(self, text: str, spans: Sequence[Span]) -> list[Span]:
+        """The spans to keep."""
+        ids = text_ids(self._features, text)
+        return [
+            span
+            for span, chance in zip(spans, self._chances(ids, spans), strict=True)
+            if chance >= self.threshold or (span.source == LISTED and not is_short_word(ids, span.start, span.end))
+        ]
+
+    def chances(self, text: str, spans: Sequence[Span]) -> list[float]:
+        """How likely each span is to be a name."""
+        return self._chances(text_ids(self._features, text), spans)
+
+    def _chances(self, ids: Ints, spans: Sequence[Span]) -> list[float]:
+        places = [(span.start, span.end) for span in spans]
+        batches = (views(ids, places[first : first + _ROWS]) for first in range(0, len(places), _ROWS))
+        return [chance for batch in batches for chance in np.exp(self._network(batch)[:, 1]).tolist()]
