@@ -60,7 +60,7 @@ PEOPLES = "(?:(?:蒙古|朝鲜|土家|布依|哈尼|景颇|傈僳|布朗|拉祜|
 DIVISION = re.compile(f"(.{{2,}}?)(?:特别行政区|{PEOPLES}自治[区州县旗]|地区|[省市县区盟乡镇州厅郡堡庄府都街])")
 # Tags that jieba gives to proper nouns; it often takes a place for a person.
 PROPER_TAGS = {"ns", "nr", "nrt", "nrfg", "nz", "nt"}
-WRONG_ERAS = {("嘉祐", "1054"), ("鳳曆", "908"), ("天光", "1379")}
+WRONG_ERAS = {("嘉祐", "1054"), ("鳳曆", "908"), ("天光", "1379"), ("建文", "1398"), ("永樂", "1402")}
 CALENDAR_REGIONS = {1: "china", 2: "china", 3: "china", 4: "japan", 5: "korea", 6: "korea", 7: "korea", 8: "korea"}
 
 Fold = dict[int, str]

@@ -13,6 +13,8 @@ from bioner.lexicon import Lexicons
 from bioner.relations import RELATIONS, with_sex
 from bioner.types import Biography, Dropped, Person, Tie
 
+_LIKELY = 0.45  # a tie less likely than this says nothing of anyone's sex or surname
+
 
 def complete(
     draft: Biography, ties: Iterable[Tie], lexicons: Lexicons, id: str | None = None, dropped: Iterable[Dropped] = ()
@@ -21,8 +23,9 @@ def complete(
     key = fold(draft.text)
     proposed = Biography(draft.text, draft.people, tuple(ties)).numbered_kinship()
     kinship = consistent(key, proposed)
-    sex = sexes(key, draft, kinship, lexicons)
-    surnames = inherited_surnames(key, draft, kinship, sex, lexicons)
+    likely = [each for each in kinship if each[2].confidence >= _LIKELY]
+    sex = sexes(key, draft, likely, lexicons)
+    surnames = inherited_surnames(key, draft, likely, sex, lexicons)
     vitals = Vitals(key, draft, lexicons)
     people = tuple(
         Person(

@@ -6,6 +6,7 @@ from collections import defaultdict, deque
 from collections.abc import Mapping
 
 from bioner.complete.consistency import Numbered
+from bioner.cues.kin import kin_terms
 from bioner.cues.patterns import pattern
 from bioner.fold import fold
 from bioner.lexicon import Lexicons
@@ -13,71 +14,79 @@ from bioner.relations import RELATIONS, Sex
 from bioner.types import Biography, Person
 
 _MALE_LINE = pattern("(?:[FBS][0-9y+*°½-]*)*(?:[FBSDZ][0-9y+*°½-]*)|G[+-].°?|K")  # codes that pass through men only
-_BANNERMAN = pattern("[鑲正][黃白紅藍]旗|滿洲|蒙古|宗室|覺羅|女真|契丹|[部氏]人")
-_COMMON = 400  # bearers per million of a surname that a two-character name is taken to start with
+_BANNERMAN = pattern("(?<!漢軍)[鑲正][黃白紅藍]旗|滿洲|蒙古|宗室|覺羅|女真|契丹|唐兀|畏[吾兀]|[部氏]人|{han}{3}氏，")
+_GIVEN_AFTER = pattern("(?r)[諱名曰、次長]")
+_NO_SURNAME_BEFORE = pattern(".*[氏·].*|.{1,2}[帝后]|[太高世中文武宣仁英神哲徽孝光理憲穆敬德順肅代玄睿真][宗祖]|[太世王]子|.*公主")  # 陳氏, 宣宗
+# Bearers per million of a surname at which the first character of a name of two is taken for it.
+_EVEN_IN_A_SLOT, _IN_PROSE, _OF_THE_SUBJECT = 6000, 400, 10
 
 
 def inherited_surnames(
     key: str, draft: Biography, kinship: list[Numbered], sex: Mapping[int, Sex], lexicons: Lexicons
 ) -> dict[int, str]:
     """By index, the surname of each person whom the text names without one."""
-    if not kinship:
-        return {}
-    shares: dict[int, list[int]] = defaultdict(list)
-    husbands = {a: b for p, r, tie in kinship if RELATIONS[tie.relation].neutral == "spouse" for a, b in ((p, r), (r, p))}
-    relatives = set()
-    for person, relative, tie in kinship:
-        downward = (RELATIONS[tie.relation].generation or 0) < 0 and (tie.code or "")[:1] != "B"
-        if not _MALE_LINE.fullmatch(tie.code or ""):
-            continue
-        if downward and sex.get(person) == "female":  # a woman's children take her husband's
-            if (person := husbands.get(person, -1)) < 0:
-                continue
-        shares[person].append(relative)
-        shares[relative].append(person)
-        relatives.update((person, relative))
-
-    known = {
-        number: surname
-        for number in sorted(relatives, key=lambda number: (draft[number] is not draft.subject, number))
-        if (surname := _own_surname(key, draft[number], draft[number] is draft.subject, lexicons))
-    }
+    namesakes = _namesakes(kinship, sex)
+    subject_first = sorted(namesakes, key=lambda number: (draft[number] is not draft.subject, number))
+    known = {number: surname for number in subject_first if (surname := _own_surname(key, draft, number, lexicons))}
     inherited: dict[int, str] = {}
-    todo = deque(known.items())
-    while todo:
-        number, surname = todo.popleft()
-        for other in shares[number]:
-            if other not in inherited and draft[other] is not draft.subject or (other not in known and other not in inherited):
-                if _lacks(draft[other], surname, other in known, lexicons):
+    for source, surname in known.items():
+        todo = deque([source] if source not in inherited else [])
+        while todo:
+            for other in namesakes[todo.popleft()]:
+                is_open = other not in inherited and other != source and draft[other] is not draft.subject
+                if is_open and _lacks(draft[other], surname, lexicons):
                     inherited[other] = surname
-                    todo.append((other, surname))
+                    todo.append(other)
     return inherited
 
 
-def _own_surname(key: str, person: Person, is_subject: bool, lexicons: Lexicons) -> str:
-    """The surname that `person`'s name certainly starts with, as the text writes it."""
+def _namesakes(kinship: list[Numbered], sex: Mapping[int, Sex]) -> dict[int, list[int]]:
+    """For each person, the relatives who have the same surname."""
+    married = [(a, b) for a, b, tie in kinship if RELATIONS[tie.relation].neutral == "spouse"]
+    husbands = dict(reversed([*married, *((b, a) for a, b in married)]))
+    namesakes: dict[int, list[int]] = defaultdict(list)
+    for person, relative, tie in kinship:
+        if not _MALE_LINE.fullmatch(tie.code or ""):
+            continue
+        generation = RELATIONS[tie.relation].generation or 0
+        elder, other = (relative, person) if generation > 0 else (person, relative)
+        in_line = generation != 0 and RELATIONS[tie.relation].neutral not in ("uncle", "nephew")
+        # A woman's children take her husband's.
+        if (bearer := husbands.get(elder) if in_line and sex.get(elder) == "female" else elder) is not None:
+            namesakes[bearer].append(other)
+            namesakes[other].append(bearer)
+    return namesakes
+
+
+def _own_surname(key: str, draft: Biography, number: int, lexicons: Lexicons) -> str:
+    """The surname that a person's name certainly starts with, as the text writes it."""
+    person = draft[number]
     name = fold(person.name)
     surname = lexicons.surname(name)
-    if not surname or "·" in name or (len(name) - len(surname) > 2 and surname in lexicons.surnames and len(name) > 4):
+    if not surname or "·" in name or (len(name) > 4 and len(surname) == 1):
         return ""
     shortened = any(fold(mention.text) == name[len(surname) :] for mention in person.mentions[:20])
-    if not shortened and len(surname) == 1:
-        start = person.mentions[0].end if person.mentions else 0
-        if _BANNERMAN.search(key, start, start + 30) and "汉军" not in key[start : start + 30]:
+    if person.mentions and not shortened and len(surname) == 1:
+        first = person.mentions[0]
+        if _BANNERMAN.search(key, first.end, first.end + 24):
             return ""
-        least = (_COMMON if not is_subject else 30) if len(name) == 2 else 3
+        if len(name) > 2 or name.endswith("氏"):
+            least = 3
+        elif _GIVEN_AFTER.match(key, 0, first.start) or kin_terms(lexicons.kin_terms).before(key, first.start):
+            least = _EVEN_IN_A_SLOT
+        else:
+            least = _OF_THE_SUBJECT if person is draft.subject else _IN_PROSE
         if lexicons.frequency(surname) < least:
             return ""
     return person.name[: len(surname)]
 
 
-def _lacks(person: Person, surname: str, has_another: bool, lexicons: Lexicons) -> bool:
+def _lacks(person: Person, surname: str, lexicons: Lexicons) -> bool:
     """Whether `person` is named by a given name that `surname` belongs before."""
-    name, folded = fold(person.name), fold(surname)
-    if name.endswith(("氏", "宗", "帝", "祖")) and (name[-1] == "氏" or name[0] in "太高世") or "·" in name:
+    name, surname = fold(person.name), fold(surname)
+    if _NO_SURNAME_BEFORE.fullmatch(name) or (name.startswith(surname) and name != surname):
         return False
-    if name.startswith(folded) and len(name) > len(folded):
-        return False
-    if len(surname) > 1 and folded not in lexicons.surnames:  # Japanese given names run to four characters
-        return len(name) <= 3 or not lexicons.surname(name)
-    return len(name) == 1 or (len(name) == 2 and lexicons.frequency(name[0]) < 6000)
+    if len(surname) > 1 and surname not in lexicons.surnames:  # Japanese given names run to four characters
+        return len(name) <= 2 or (len(name) <= 4 and len(lexicons.japanese_surnames.prefix(name[:-1])) < 2)
+    shortened = any(len(mention.text) < len(name) for mention in person.mentions[:20])  # 孫權 beside 權
+    return len(name) == 1 or (len(name) == 2 and not shortened and lexicons.frequency(name[0]) < _EVEN_IN_A_SLOT)

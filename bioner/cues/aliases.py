@@ -1,31 +1,35 @@
-"""Find the names that a text declares: 字子明, 以筆名魯迅發表, （Thomas Barclay）."""
+"""Find the names that a text declares: 字子明, 以筆名魯迅發表, 有「膠王」之稱, （Thomas Barclay）."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple, cast
 
 from bioner.cues.patterns import pattern
 from bioner.lexicon import Lexicon
-from bioner.types import AliasKind
+from bioner.types import AliasKind, Span
 
-_LATIN = r"[A-Za-zÀ-ɏḀ-ỿ](?:[A-Za-zÀ-ɏḀ-ỿ.'·\ 」-]{0,60}[A-Za-zÀ-ɏḀ-ỿ.])"
-_OPENS = pattern("(?r)(?:{edge}|[公君人又而遂故因卒晚後以曰]|先生|晚年)")  # 君諱X, 因號X
-_LINK = pattern(r"(?:[之他她其]?[為曰作]|叫做?|則?是|有|包括|[：\ ]){0,2}")
-_QUOTED = pattern(r"「(?<name>[^「」，。\n]{1,24})」")
+_LATIN = r"[A-Za-zÀ-ɏḀ-ỿ](?:[A-Za-zÀ-ɏḀ-ỿⁿ\u0300-\u036f.'·\ 」-]{0,60}[A-Za-zÀ-ɏḀ-ỿⁿ.])"
+_OPENS = pattern("(?r)(?:{edge}(?<!」)|[公君人又而遂故因卒晚後以曰]|先生|晚年)")  # 君諱X, 因號X
+_LINK = pattern(r"(?:[之他她其]?[為曰作]|叫做?|則?是|有|包括|[之他她](?=「)|[：\ ]){0,2}")
+_QUOTED = pattern(r"[「\"](?<name>[^「」\"，。\n]{1,24})[」\"]")
 _BARE = pattern(
-    r"(?<name>{latin}|(?:{han}|[·ぁ-ヿ]){1,9}?) (?=$|{stop}|等|[一又別自晚]?[字號](?!{end})|或)",
+    r"(?<name>{latin}|(?:{han}|[·ぁ-ヿ]){1,9}?) (?=$|{stop}|等|[一又別自晚]?[字號](?!{end})|或|(?<=...)[襲嗣]{end})",
     latin=_LATIN,
 )
-_NEXT = pattern(r"(?:（[^（）]{0,40}）)?(?:(?<comma>、|或)|[和與及]|(?=「))")
+_NEXT = pattern(r"(?:（[^（）]{0,40}）)?(?:(?<comma>、|或)(?![一又別自晚]?[字號])|[和與及]|(?=「))")
+_QUOTED_BEFORE = pattern(r"(?r)(?:「(?<name>[^「」，。\n]{1,12})」[、和與及或]?){1,6}[為作的等之]{0,2}")
 _IN_BRACKETS = pattern(
-    r"""\ ?（ (?: 日[語文]：\ ?(?<name>[^，；（）/\ ]{2,12})(?=[，；）/])
-              | (?:[^（）A-Za-z]{0,24}[，；：、])?\ ?(?<name>{latin})\ ?(?=[，；）/（]) )""",
+    r"""\ ?（ (?: (?:日[語文]：\ ?(?<name>[^，；（）/]{2,16}?) | (?<name>[ぁ-ヿ][ぁ-ヿ\ ·]{2,20})) (?=[，；）/])
+              | (?:[^（）A-Za-z]{0,24}[，；：、])?\ ?(?:(?:Sir|Rev|Fr|Dr)\.?\ )?(?<name>{latin})\ ?(?=[，；）/（]) )""",
     latin=_LATIN,
 )
-# Words that follow a term when it is not declaring a name: 號稱十萬, 字畫遒勁, 名聞天下.
-_NOT_A_NAME = pattern("[稱令召泣哭呼行畫跡裡聞列揚震噪滿單義的之不]|.*[的了]|[也者]$")
-_LONGEST = {"courtesy": 3, "posthumous": 4, "original": 4, "other": 4, "pen": 5}  # unless quoted or tagged
+# What follows a term that is not declaring a name: 號稱十萬, 字畫遒勁, 名聞天下, 字邑人某.
+_NOT_A_NAME = {
+    "courtesy": pattern("[畫跡裡體數的不]|.*[的了某]|[也者]$|行$"),
+    "": pattern("[稱令召泣哭呼聞列揚震噪的不隨]|.*[的了]|[也者焉]$"),
+}
+_LONGEST = {"courtesy": 3, "posthumous": 4, "original": 4, "other": 4, "pen": 5, "art": 6}  # unless quoted or tagged
 
 
 class Declared(NamedTuple):
@@ -39,18 +43,23 @@ class Declared(NamedTuple):
 
 
 def declared_names(key: str, terms: Lexicon, names: Mapping[int, int]) -> Iterator[Declared]:
-    """The declarations in a folded text, in order; `names` maps the start of each recognised name to its end."""
+    """The declarations in a folded text; `names` maps the start of each recognised name to its end."""
     ends = set(names.values())
     done = 0
     for cue, after in terms.find(key):
-        kind, reach = terms[key[cue:after]]
-        if cue < done or (reach != "any" and cue not in ends and not _OPENS.match(key, max(0, cue - 2), cue)):
-            if not (reach == "name" or (cue >= done and after in names and reach == "clause")):
-                continue
+        kind, reach = cast(tuple[AliasKind, str], terms[key[cue:after]])
+        if cue < done or reach == "none":
+            continue
+        if reach in ("any", "after") and (quoted := _QUOTED_BEFORE.match(key, max(done, cue - 90), cue)):
+            yield from (Declared(quoted.start(), *span, kind) for span in sorted(quoted.spans("name")))
+            continue
+        opens = reach in ("any", "name") or cue in ends or _OPENS.match(key, max(0, cue - 2), cue)
+        if reach == "after" or not (opens or (reach == "clause" and after in names)):
+            continue
         at = _LINK.match(key, after).end()  # type: ignore[union-attr]
         needs_proof = reach in ("name", "given") or (reach == "clause" and key[after : after + 1] in "为是有作")
         while span := _name_at(key, at, kind, names, needs_proof):
-            yield Declared(cue, span[0], span[1], cast(AliasKind, kind), reach == "given")
+            yield Declared(cue, span[0], span[1], kind, reach == "given")
             done = span[2]
             if reach == "given" or not (more := _NEXT.match(key, done)):
                 break
@@ -62,14 +71,19 @@ def _name_at(key: str, at: int, kind: str, names: Mapping[int, int], needs_proof
     if quoted := _QUOTED.match(key, at):
         return *quoted.span("name"), quoted.end()
     bare = _BARE.match(key, at)
-    if bare and not needs_proof and not _NOT_A_NAME.match(bare["name"]):
+    if bare and not needs_proof and not _NOT_A_NAME.get(kind, _NOT_A_NAME[""]).match(bare["name"]):
         too_long = len(bare["name"]) > _LONGEST.get(kind, 7) and not bare["name"].isascii() and "·" not in bare["name"]
-        if not too_long and (bare.end() - names.get(at, bare.end()) < 2 or kind == "art"):
+        if not too_long and (bare.end() - names.get(at, bare.end()) < 2 or kind in ("art", "posthumous")):
             return at, bare.end(), bare.end()
     return (at, names[at], names[at]) if at in names else None
 
 
-def foreign_name(key: str, end: int) -> Declared | None:
-    """The name in brackets after a name that ends at `end`: 巴克禮（Thomas Barclay，1849-1935）."""
-    found = _IN_BRACKETS.match(key, end) if key[end : end + 1] in "（ " else None
-    return Declared(end, *found.span("name"), "foreign") if found else None
+def bracketed_names(key: str, spans: Sequence[Span]) -> Iterator[Declared]:
+    """The names in brackets after a name: 巴克禮（Thomas Barclay，1849-1935）, 林先生（林文德）."""
+    for span, following in zip(spans, [*spans[1:], None], strict=False):
+        if key[span.end : span.end + 1] not in ("（", " "):
+            continue
+        if found := _IN_BRACKETS.match(key, span.end):
+            yield Declared(span.end, *found.span("name"), "foreign")
+        elif following and key[span.end : following.start] == "（" and key.startswith("）", following.end):
+            yield Declared(span.end, following.start, following.end, "other")

@@ -18,6 +18,7 @@ _YEAR = pattern(
     (?: (?<![0-9]) (?<number>{number}) (?:\ ?[年載]|(?=（[0-9]{4}年?）年)) (?![代級])    # 光緒七年, 1905年
         (?:歲次)? (?:{cycle})?
       | (?<![0-9.]) (?<number>[12][0-9]{3}) (?=[-./）?？]|\ -|$|(?<=-....)[，。\n])      # 1901-1975
+      | (?<number>[一二][〇一二三四五六七八九]{3}) (?=\ ?[-）])                              # 一九〇七～一九九〇
       | (?<cycle>{cycle}) 年?                                                         # 道光丙戌
     )
     (?:\ ?（ (?:[西公][元曆])? (?<gloss>[0-9]{3,4}|[一二][〇一二三四五六七八九]{3}) 年? [），])?   # 昭和三年（1928）
@@ -25,6 +26,8 @@ _YEAR = pattern(
     number=NUMBER,
     cycle=f"[{_STEMS}][{_BRANCHES}]",
 )
+_DATES_ALONE = pattern("(?<![^。\n；於])|(?<=，)[^，。]{1,4}年(?:[正閏一二三四五六七八九十]{1,3}月|[春夏秋冬卒薨])")
+_IN_A_REIGN = pattern("(?r)[初中末間]|年間")
 _BEFORE_ERA = pattern(r"(?r)(?: (?<republic>民國?前) | (?<bc>(?:[西公紀]元|(?<!{han}))前|[於在]前) | (?<ad>[西公]元|西曆) )\ ?")
 
 
@@ -66,12 +69,16 @@ def find_years(key: str, eras: Lexicon | None = None) -> list[Year]:
     index = _index(bundled("eras.tsv") if eras is None else eras)
     readings: list[tuple[int, int, list[int]]] = []
     reign: list[_Era] = []
+    done = 0
     for found in _YEAR.finditer(key):
         start, number = found.start(), parse_number(found["number"] or "")
         before = key[max(0, start - 6) : start].removesuffix(" ")
         name = next((before[-n:] for n in (4, 3, 2) if before[-n:] in index), "")
         prefix = _BEFORE_ERA.match(key, max(0, start - 4), start)
-        reign = index.get(name, reign)
+        if not name and number and number < 70:  # 天啟初…三年卒
+            vague = (key[at - 2 : at] for found in _IN_A_REIGN.finditer(key, max(done, start - 200), start) for at in found.starts())
+            reign = next((index[word] for word in vague if word in index), reign)
+        reign, done = index.get(name, reign), found.end()
         values: list[int | None] = []
         if found["gloss"]:
             values = [parse_number(found["gloss"])]
@@ -79,7 +86,7 @@ def find_years(key: str, eras: Lexicon | None = None) -> list[Year]:
             values = [1912 - number if prefix["republic"] else -number if prefix["bc"] else number]
         elif number and not name and 200 < number < 2200 and not {"百", "千"} & set(found["number"]):
             values = [number]
-        elif name or (number and (before[-1:] in "。\n；於于" or found["number"] == "元")):  # 。十七年，卒
+        elif name or (number and (_DATES_ALONE.match(key, start) or found["number"] == "元")):  # 。十七年，卒
             values = [_in_era(era, found) for era in sorted(reign, key=lambda era: (era.foreign, -era.last))]
         if possible := [value for value in values if value]:
             readings.append((prefix.start() if prefix else start - len(name), found.end(), possible))

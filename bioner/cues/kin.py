@@ -63,6 +63,11 @@ class Kin(NamedTuple):
         )
 
     @property
+    def unranked(self) -> str | None:
+        """The code without a birth order: S for S1."""
+        return self.code if not self.code or self.code[0] == "G" else self.code.rstrip("0123456789y")
+
+    @property
     def reverse(self) -> Kin:
         """What the owner of a term is to its holder. Formulas name a woman by her father: 李某之女."""
         relation = inverse(self.relation, "male")

@@ -24,7 +24,7 @@ class Entry:
 
     def absorb(self, other: Entry) -> None:
         """Take over `other`'s mentions and aliases."""
-        self.spans = sorted(self.spans + other.spans)
+        self.spans += other.spans
         self.aliases |= other.aliases
         other.merged_into = self
 

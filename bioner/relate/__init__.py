@@ -5,7 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Protocol
 
+from bioner.relate.classifier import RelationClassifier
+from bioner.relate.grammar import Grammar
 from bioner.types import Biography, Tie
+
+__all__ = ["Grammar", "Relater", "RelationClassifier"]
 
 
 class Relater(Protocol):

@@ -22,6 +22,7 @@ from bioner.relations import RELATIONS
 from bioner.types import Biography, Mention, Person, Tie
 
 NONE = "none"
+REVERSE = "~"  # before a label of the user's: the earlier name is the later one's
 KIN_LABELS = (NONE, *NEUTRAL)
 _ROWS = 256
 _LEAST = 0.2  # the chance under which a tie is not even proposed
@@ -62,7 +63,7 @@ class RelationClassifier:
             raise InputError(f"{first} and {second} must be separate spans of the text of {len(text)} characters.")
         chances = self.chances(Skeleton(marked(text, spans), self._lexicons), [Pair(start, later_start)])[0]
         label, reverse = self.labels[chances.argmax()], second < first
-        if label.startswith("~"):  # how a label set of the user's says "the other way round"
+        if label.startswith(REVERSE):
             label, reverse = label[1:], not reverse
         if reverse and tuple(self.labels) == KIN_LABELS and label != NONE:
             label, reverse = RELATIONS[label].inverse, False
@@ -113,15 +114,13 @@ def _link(skeleton: Skeleton, head: int, tail: int, relation: str) -> Link:
     """The link that says the tail is the head's `relation`, told from the side of the nearest term that fits."""
     person, other = skeleton.who[head], skeleton.who[tail]
     index = bisect(skeleton.terms, tail, key=lambda term: term.start)
-    nearby = sorted(skeleton.terms[max(0, index - 4) : index + 1], key=lambda term: abs(term.start - tail))
     names = (head, tail) if abs(tail - head) < 30 else (tail,)
-    for term in nearby:
-        follows = term.start > tail and term.use in ("noun", "short") and skeleton.text[term.start - 1] in "@_之的"
-        if term.kin.neutral == RELATIONS[relation].inverse and follows:  # 李某之女
+    before = [term for term in reversed(skeleton.terms[max(0, index - 4) : index]) if tail - term.start < 80]
+    after = [term for term in skeleton.terms[index : index + 1] if term.start - tail < 36]
+    for term in after:  # 李某之女
+        if term.kin.neutral == RELATIONS[relation].inverse and skeleton.text[term.start - 1] in "@_之的":
             return Link(other, term.kin, person, term, "", names)
-        if term.kin.neutral == relation and abs(term.start - tail) < 80:
-            # The term's rank (長子) and sex are sure only of a name beside it.
-            plain = term.kin.relation if term is nearby[0] else relation
-            return Link(person, Kin(plain, RELATIONS[plain].code), other, term, "", names)
-    term_ = nearby[0] if nearby and abs(nearby[0].start - tail) < 80 else None
-    return Link(person, Kin(relation, RELATIONS[relation].code), other, term_, "", names)
+    for term in before + after:
+        if term.kin.neutral == relation:  # its rank, as in 長子, is sure only of a name in its slot
+            return Link(person, Kin(term.kin.relation, term.kin.unranked), other, term, "", names)
+    return Link(person, Kin(relation, RELATIONS[relation].code), other, next(iter(before + after), None), "", names)

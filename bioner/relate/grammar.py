@@ -156,7 +156,7 @@ class _Reader:
         owned = self._owners(term)
         pronoun = None if owned else self._before(rules.PRONOUN, term.start)
         stands_free = bool(owned or pronoun or term.bears or self._before(rules.FREE, term.start))
-        if self._apposed(term, owned):
+        if self._apposed(term):
             return
         term = self._in_context(term, owned)
         owners = [self.who[at] for at in owned.starts("owner")] if owned else self._implicit_owners(term, pronoun)
@@ -186,7 +186,8 @@ class _Reader:
 
     def _implicit_owners(self, term: Term, pronoun: Match | None) -> list[int | None]:
         kind, role, actor = term.kin.neutral, self.role, self.actor
-        if beside := self._before(rules.ACCOMPANIED, term.start):  # 承祺與弟承祚
+        beside = self._before(rules.ACCOMPANIED, term.start)  # 承祺與弟承祚, but not 姊姊甲與妹妹乙
+        if beside and (beside.start() not in self.filled or self.text[term.start - 1] not in "与和跟"):
             return [self.who[beside.start()]]
         if kind == "child" and (term.bears or self._before(rules.BORNE, term.start)):
             return self._parents(term)
@@ -225,7 +226,7 @@ class _Reader:
                 return found.end(), "described"
         return None
 
-    def _apposed(self, term: Term, owned: Match | None) -> bool:
+    def _apposed(self, term: Term) -> bool:
         """A term right after a list says what its members are: 育有甲、乙二子; 甲、乙兄弟."""
         if self.text[term.start - 1] not in "_@等两" or not (found := self._before(rules.LISTED, term.start)):
             return False
@@ -354,5 +355,5 @@ class _Reader:
         if (nested := self._term_owned_by(at)) and not nested.count:
             return False
         if term.kin.neutral in rules.PLURAL or (term.kin.sex is None and term.use == "noun"):
-            return not (term.kin.code or "")[-1:].isdigit() and (more["and"] is not None or self.who[at] != self.lead)
+            return not rules.RANKED_CODE.fullmatch(term.kin.code or "") and (more["and"] is not None or self.who[at] != self.lead)
         return more["and"] == "、" and self.skeleton.biography[self.who[at]].name.endswith("氏")

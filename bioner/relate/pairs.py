@@ -26,7 +26,7 @@ _RULES = {rule: number for number, rule in enumerate(TRUST, 1)}
 _NAME_KINDS = 25
 
 NEUTRAL = tuple(dict.fromkeys(relation.neutral for relation in RELATIONS.values()))
-FACTS, HINTS, _FACT_VALUES = 13, 5, 32  # the last facts are hints from the grammar; 0 says that none was consulted
+FACTS, HINTS, FACT_VALUES = 13, 5, 32  # the last facts are hints from the grammar; 0 says that none was consulted
 _FREQUENCIES = (1, 30, 400, 6000)  # bearers per million
 _RECENT = 5  # people before a name who may be its kin, beside the subject
 _STOP = pattern("[。！？\n]")
@@ -35,7 +35,7 @@ _STOP = pattern("[。！？\n]")
 def column_sizes(vocabulary: Vocabulary) -> list[int]:
     """How many ids each column has: character, kind of term or name, role, two distances, facts."""
     distances = len(_DISTANCES) + 1
-    return [len(vocabulary), _NAME_KINDS + 2 * len(_USES) * len(RELATIONS), 8, distances, distances, FACTS * _FACT_VALUES]
+    return [len(vocabulary), _NAME_KINDS + 2 * len(_USES) * len(RELATIONS), 8, distances, distances, FACTS * FACT_VALUES]
 
 
 class Pair(NamedTuple):
@@ -104,7 +104,7 @@ class PairEncoder:
         ids[:, :, 2] += 2 * (people == tokens[heads, 3]) + 4 * (people == tokens[tails, 3])
         ids[:, :, 3] = _DISTANCES.searchsorted(places - heads, "right")
         ids[:, :, 4] = _DISTANCES.searchsorted(places - tails, "right")
-        ids[:, :FACTS, 5] = np.array(list(_facts(skeleton, pairs, links))) + np.arange(FACTS) * _FACT_VALUES
+        ids[:, :FACTS, 5] = np.array(list(_facts(skeleton, pairs, links))) + np.arange(FACTS) * FACT_VALUES
         return ids
 
     def _tokens(self, skeleton: Skeleton) -> tuple[Ints, Ints]:

@@ -26,6 +26,7 @@ TRUST = {
 
 PLURAL = ("child", "grandchild", "descendant", "sibling", "nephew", "son_in_law", "cousin")  # may head a list
 RANKS = {"长": "1", "伯": "1", "大": "1", "次": "2", "仲": "2", "季": "y", "幼": "y", "少": "y", "么": "y"}
+RANKED_CODE = pattern("[SDWH][0-9].*")  # one holder only
 # What some terms mean when a married woman's life uses them: 事姑林氏.
 WIFE_SAYS = {
     "姑": Kin("mother_in_law", "HM"),
@@ -78,7 +79,7 @@ TOGETHER = pattern("(?r)(?:[與和跟]{title}{0,8}(?<name>{name})|[兩二]人|�
 ASIDE = pattern("(?r)[（/]|{name}，")  # 次子X（妻Y）
 PRONOUN = pattern("(?r)其|[他她我]們?的?|[兩二]人的|自己的|[公君]之?|先生的?")
 FREE = pattern("(?r){edge}|[與和及同偕攜隨從由以有命令遣率其的之而為事奉依受賜封蔭贈喪]")
-COUNTED = pattern("(?r)[有生育下共得舉]|[子女男兒]|{and}")  # 育有三子 is three sons
+COUNTED = pattern("(?r)[有生育下共得舉]|[子女男兒]{and}?")  # 育有三子 is three sons
 MADE = pattern(r"(?r)(?<passive>[被給予與於由])?{title}{0,6}(?<name>{name})(?:收養|收|納|招|立|認)?[為作做當](?:其|他的|她的)?", **_PARTS)
 VERB_OPENS = pattern("(?r){edge}|{name}|[女妹姊姐而既後始初繼再續又乃遂已長次季幼歲笄一二三四五六七八九十]")
 BRIDE = pattern("(?r)[女妹姊姐長次季幼歲笄一二三四五六七八九十]，?[而始]?")  # 年十九，歸X

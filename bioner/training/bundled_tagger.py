@@ -1,167 +1,182 @@
-"""Rebuild the bundled tagger: tune BERT, have it label raw text, and teach the two readers from that."""
+"""Rebuild the bundled tagger: tune BERT, have it label what a draft doubts, and teach the two readers from that."""
 
 from __future__ import annotations
 
-import logging
+import random
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import accumulate, takewhile
 from pathlib import Path
 
 import numpy as np
+import regex
 import torch
-from torch import Tensor, nn
-from torch.nn import functional
 
-from bioner.features import Features, Vocabulary
-from bioner.labelled import read_records
-from bioner.model import Ints
+from bioner.features import Features, Vocabulary, from_code_points
+from bioner.labelled import Record
+from bioner.model import Floats, Ints, ModelFolder
 from bioner.recognize.tags import tag_names
 from bioner.recognize.windows import read_all
+from bioner.training.bundled_data import Sources
 from bioner.training.dictionary import word_classes
-from bioner.training.fit import Schedule, as_network, export, fit
+from bioner.training.fit import Batch, Schedule, as_network, export, fit, shuffled
 from bioner.training.networks import RecurrentTagger, TransformerTagger
+from bioner.training.start import grown_tagger
 from bioner.training.stream import Stream, from_record
 from bioner.training.swap import NameSwapper
 from bioner.training.tagger import crops, dev_scorer, fit_recurrent, save_recurrent, tag_loss
 from bioner.training.teacher import BASE, Teacher
 
-logger = logging.getLogger(__name__)
-
 _LABELS = ["PER"]
-# How many times each file is read in an epoch.
-_LABELLED = {
-    "biographies/modern.train.jsonl": 2,
-    "biographies/literary.train.jsonl": 2,
-    "biographies/sentences.train.jsonl": 1,
-    "names/uner_gsd.train.jsonl.gz": 2,
-    "names/chisiec_ner.train.jsonl.gz": 3,
-    "names/msra.train.jsonl.gz": 2,
-    "names/pd1998.train.jsonl.gz": 1,
-    "names/anchinese_ner.train.jsonl.gz": 1,
-    "names/resume.train.jsonl.gz": 1,
-}
+_CLEAN = ("names/uner_gsd.train.*", "names/chisiec_ner.train.*")
+_NEWS = "names/msra.train.*"
+_PLENTIFUL = ("names/pd1998.train.*", "names/anchinese_ner.train.*")  # only their sentences with a name are read
+# How many characters of each raw file the teacher labels.
 _RAW = {
-    "text/literary_biographies.jsonl.gz": 1,
-    "text/modern_biographies.jsonl.gz": 2,
-    "text/wikipedia_general.jsonl.gz": 1,
-    "names/cluener.train.jsonl.gz": 1,  # its own labels are too noisy
-    "relations/ipre_distant.train.jsonl.gz": 1,
+    "text/literary_biographies.*": 500_000,
+    "text/modern_biographies.*": 150_000,
+    "text/wikipedia_general.*": 300_000,
+    "relations/ipre_distant.train.*": 100_000,
 }
-_DEV = (
-    "biographies/modern.dev.jsonl",
-    "biographies/literary.dev.jsonl",
-    "names/uner_gsd.dev.jsonl.gz",
-    "names/chisiec_ner.dev.jsonl.gz",
-)
+_DEV = ("biographies/modern.dev.*", "biographies/literary.dev.*", "names/uner_gsd.dev.*", "names/chisiec_ner.dev.*")
+_PASSAGE = regex.compile(r"[^。\n]{0,24}[。\n]?[^。\n]{0,90}[。\n]*")
 
 
-def _labelled(path: Path) -> Stream:
-    return Stream.join(map(from_record, read_records(path)))
+def _stream(records: Iterable[Record]) -> Stream:
+    return Stream.join(map(from_record, records))
 
 
 @dataclass(frozen=True)
 class TaggerBuild:
-    """The steps of the build. The teacher and its labels are kept in `work`, and made only if they are not there."""
+    """The steps of the build. What a step makes is kept in `work`, and made only if it is not there."""
 
-    data: Path
-    corpus: Path
+    sources: Sources
     work: Path
     out: Path
     base: str = BASE
-    effort: float = 1.0  # scales the epochs
 
-    def _schedule(self, epochs: int, batch_size: int, learning_rate: float, *, bfloat16: bool = True) -> Schedule:
-        epochs = max(1, round(epochs * self.effort))
+    def _schedule(self, step: str, epochs: int, batch_size: int, rate: float, *, bfloat16: bool = False) -> Schedule:
+        torch.manual_seed(0)
+        self.work.mkdir(parents=True, exist_ok=True)
+        checkpoint = self.work / f"{step}.checkpoint"
         return Schedule(
-            epochs=epochs, patience=epochs, batch_size=batch_size, learning_rate=learning_rate, bfloat16=bfloat16
+            epochs=epochs, batch_size=batch_size, learning_rate=rate, bfloat16=bfloat16, checkpoint=checkpoint
         )
+
+    def _read(self, *patterns: str) -> list[Record]:
+        return [record for pattern in patterns for record in self.sources.read(pattern)]
 
     @cached_property
     def labelled(self) -> Stream:
-        """All the labelled training text."""
-        repeats = {self.data / name: times for name, times in _LABELLED.items()}
-        repeats |= dict.fromkeys(sorted(self.corpus.glob("*.jsonl")), 3)
-        return Stream.join(stream for path, times in repeats.items() for stream in [_labelled(path)] * times)
+        """All the labelled training text; what is closest to our job comes twice."""
+        named = (r for r in self._read(*_PLENTIFUL) if any(entity["type"] == "PER" for entity in r["entities"]))
+        closest = _stream([*self._read("biographies/*.train.*", *_CLEAN), *self.sources.excerpts()])
+        return Stream.join([closest, _stream([*self.sources.written(), *self._read(_NEWS), *named]), closest])
 
     @cached_property
     def dev(self) -> Stream:
         """The text that picks the best epoch."""
-        return Stream.join(_labelled(self.data / name) for name in _DEV)
+        return _stream(self._read(*_DEV))
 
     @cached_property
     def teacher(self) -> Teacher:
-        """BERT, tuned on the labelled text."""
-        folder, schedule = self.work / "teacher", self._schedule(3, 64, 6e-5)
+        """The first nine layers of BERT, tuned for one pass over the closest text and some news."""
+        folder, schedule = self.work / "teacher", self._schedule("teacher", 1, 16, 7e-5, bfloat16=True)
         if folder.exists():
             return Teacher(folder, tag_names(_LABELS)).to(schedule.device).eval()
-        torch.manual_seed(schedule.seed)
+        news = self._read(_NEWS)
+        random.Random(0).shuffle(news)
+        some_news = news[: _fitting([len(record["text"]) for record in news], 150_000)]
+        text = _stream([*self._read("biographies/*.train.*", *_CLEAN), *self.sources.written(), *some_news])
         teacher = Teacher(self.base, tag_names(_LABELS))
-        batches = crops(NameSwapper(self.labelled, 0.15), teacher.encode, 126, schedule)
-        score = dev_scorer(teacher, teacher.encode, self.dev)
-        fit(teacher, batches, lambda tokens, targets: tag_loss(teacher(tokens), targets), schedule, score)
+        teacher.shorten(layers=9, frozen=2)
+        batches = crops(NameSwapper(text, 0.1), teacher.encode, 94, schedule)
+        fit(teacher, batches, lambda tokens, targets: tag_loss(teacher(tokens), targets), schedule)
         teacher.save(folder)
         return teacher
 
     @cached_property
-    def taught(self) -> Stream:
-        """The labelled and the raw text, with the teacher's chances wherever a tag is unknown."""
-        cache = self.work / "taught.npz"
-        if not cache.exists():
-            streams = [self._taught(self.labelled)]
-            for name, times in _RAW.items():
-                texts = dict.fromkeys(record["text"] for record in read_records(self.data / name))
-                raw = Stream.join(Stream.of(text, [], unknown=[(0, len(text))]) for text in texts)
-                streams += [self._taught(raw)] * times
-                logger.info("Labelled %s", name)
-            stream = Stream.join(streams)
-            np.savez(cache, codes=stream.codes, targets=stream.targets)
-        return Stream(**np.load(cache))
+    def draft(self) -> ModelFolder:
+        """A first reader trained on the labelled text alone, from BERT's embeddings."""
+        folder = self.work / "draft"
+        if not folder.exists():
+            text = Stream.join([self.labelled, *map(self._raw, _RAW)])
+            vocabulary = Vocabulary("".join(map(chr, np.flatnonzero(np.bincount(text.codes) >= 4))))
+            features, schedule = Features(vocabulary, word_classes()), self._schedule("draft", 2, 96, 6e-3)
+            network = RecurrentTagger(features.sizes, _LABELS)
+            characters = network.get_parameter("embeddings.0.weight")
+            vectors = Teacher(self.base, tag_names(_LABELS)).character_vectors(vocabulary, characters.shape[1])
+            characters.data.copy_(vectors)
+            self._fit_first(network, features, self.labelled, schedule, folder)
+        return ModelFolder.open(folder)
 
-    def _taught(self, stream: Stream) -> Stream:
-        scores = read_all(as_network(self.teacher, bfloat16=True), self.teacher.encode(stream.codes), width=190, margin=24)
-        known = stream.targets.any(axis=1, keepdims=True)
-        return Stream(stream.codes, np.where(known, stream.targets, np.exp(scores)).astype(np.float16))
+    def _raw(self, pattern: str) -> Stream:
+        texts = dict.fromkeys(record["text"] for record in self._read(pattern))
+        return Stream.join(Stream.of(text, [], unknown=[(0, len(text))]) for text in texts)
 
     @cached_property
-    def features(self) -> Features:
-        """The characters seen five times or more, and the dictionary."""
-        frequent = np.flatnonzero(np.bincount(self.taught.codes) >= 5)
-        return Features(Vocabulary("".join(map(chr, frequent))), word_classes())
+    def taught(self) -> Stream:
+        """The passages of raw text that the draft doubts most, with the teacher's chances of each tag."""
+        return Stream.join(self._taught(pattern, characters) for pattern, characters in _RAW.items())
+
+    def _taught(self, pattern: str, characters: int) -> Stream:
+        cache = self.work / f"{Path(pattern).stem}.npz"
+        if not cache.exists():
+            codes = np.concatenate(list(self._doubted(self._raw(pattern), characters)))
+            teacher = as_network(self.teacher, bfloat16=True)
+            scores = read_all(teacher, self.teacher.encode(codes), width=126, margin=6)
+            np.savez(cache, codes=codes, targets=np.exp(scores).astype(np.float16))
+        return Stream(**np.load(cache))
+
+    def _doubted(self, raw: Stream, characters: int) -> Iterator[Ints]:
+        scores = read_all(self.draft.network("first"), Features.load(self.draft.path)(raw.codes))
+        doubts = np.append(0, np.cumsum(1 - np.exp(scores.max(axis=1)), dtype=np.float64))
+        starts, ends = np.array([found.span() for found in _PASSAGE.finditer(from_code_points(raw.codes))]).T
+        # The root keeps lists of names and garbled lines from taking every place.
+        order = np.argsort(-np.sqrt(doubts[ends] - doubts[starts]) / (ends - starts + 60), kind="stable")
+        for row in np.sort(order[: _fitting((ends - starts)[order].tolist(), characters)]):
+            yield raw.codes[starts[row] : ends[row]]
 
     def first_reader(self) -> None:
-        """Train and save the BiLSTM-CRF."""
-        schedule = self._schedule(20, 768, 5e-3, bfloat16=False)
-        torch.manual_seed(schedule.seed)
-        network = RecurrentTagger(self.features.sizes, _LABELS)
-        characters = network.get_parameter("embeddings.0.weight")
-        characters.data.copy_(self.teacher.character_vectors(self.features.vocabulary, characters.shape[1]))
-        score = dev_scorer(network, self.features, self.dev)
-        fit_recurrent(network, self.features, NameSwapper(self.taught, 0.2), schedule, score)
-        save_recurrent(network, self.features, _LABELS, self.out)
+        """Train the draft further, on the teacher's labels too, and save it."""
+        network, features = grown_tagger(self.draft, [], _LABELS)
+        text = Stream.join([self.labelled, self.taught])
+        self._fit_first(network, features, text, self._schedule("first", 6, 128, 5e-3), self.out)
+
+    def _fit_first(self, network: RecurrentTagger, features: Features, text: Stream, plan: Schedule, out: Path) -> None:
+        fit_recurrent(network, features, NameSwapper(text, 0.2), plan, dev_scorer(network, features, self.dev))
+        save_recurrent(network, features, _LABELS, out)
 
     def second_reader(self) -> None:
-        """Train and save the transformer. It learns the teacher's tags and, to keep its Chinese, its inner states."""
-        schedule = self._schedule(8, 768, 6e-4)
-        torch.manual_seed(schedule.seed)
-        teacher, width = self.teacher, self.teacher.model.config.hidden_size
-        network = TransformerTagger(self.features.sizes, width=width).to(schedule.device)
-        sample = teacher.encode(self.labelled.codes[: 256 * network.WINDOW]).reshape(-1, network.WINDOW)
-        teacher.lend(network, self.features.vocabulary, torch.tensor(sample, device=schedule.device))
-        bridge = nn.Linear(width, width)
+        """Cut the teacher down to a small transformer, train that, and save it."""
+        schedule, features = self._schedule("second", 3, 48, 2e-4, bfloat16=True), Features.load(self.draft.path)
+        network = TransformerTagger(features.sizes, width=self.teacher.model.config.hidden_size).to(schedule.device)
+        source = NameSwapper(Stream.join([self.labelled, self.taught]), 0.12)
 
-        def encode(codes: Ints) -> Ints:
-            return np.column_stack([self.features(codes), teacher.encode(codes)])
+        def windows(rng: np.random.Generator) -> tuple[Ints, Ints, Floats]:
+            """Half of those with a name in them, and a few of the others: it is only ever asked about doubts."""
+            text = source(rng)
+            places = np.arange(rng.integers(network.WINDOW), len(text) - network.WINDOW, network.WINDOW)
+            rows = places[:, None] + np.arange(network.WINDOW)
+            named = text.targets[:, 1:].max(axis=1)[rows].max(axis=1) > 0.05
+            rows = rows[rng.random(len(rows)) < np.where(named, 0.5, 0.15)]
+            return text.codes[rows], features(text.codes)[rows], text.targets[rows]
 
-        def loss(ids: Tensor, targets: Tensor) -> Tensor:
-            states = network.states(ids)
-            half = len(ids) // 2  # the teacher is the dearest part of a step
-            with torch.no_grad():
-                wanted = teacher.states(ids[:half, :, -1], layer=-5)
-            imitation = functional.mse_loss(bridge(states[:half]).float(), wanted.float())
-            return tag_loss(network.scores(states), targets) + 0.3 * imitation
+        rng = np.random.default_rng(0)
+        sample = torch.tensor(self.teacher.encode(rng.permutation(windows(rng)[0])[:512]), device=schedule.device)
+        self.teacher.lend(network, features.vocabulary, sample)
+        network.characters.requires_grad_(False)
 
-        batches = crops(NameSwapper(self.taught, 0.15), encode, network.WINDOW, schedule)
-        score = dev_scorer(network, self.features, self.dev, width=network.WINDOW)
-        fit(nn.ModuleList([network, bridge]), batches, loss, schedule, score)
+        def batches(rng: np.random.Generator) -> list[Batch]:
+            return shuffled(windows(rng)[1:], schedule, rng)
+
+        score = dev_scorer(network, features, self.dev, width=network.WINDOW)
+        fit(network, batches, lambda ids, targets: tag_loss(network(ids), targets), schedule, score)
         self.out.mkdir(parents=True, exist_ok=True)
-        export(network, len(self.features.sizes), self.out / "second.onnx")
+        export(network, len(features.sizes), self.out / "second.onnx")
+
+
+def _fitting(lengths: list[int], characters: int) -> int:
+    """How many of the first `lengths` it takes to pass `characters`."""
+    return 1 + sum(1 for _ in takewhile(lambda total: total <= characters, accumulate(lengths)))

@@ -22,8 +22,7 @@ BASE = "google-bert/bert-base-chinese"
 class Teacher(nn.Module):
     """A Hugging Face token classifier over folded code points."""
 
-    def __init__(self, name: str | Path, labels: list[str], spare: str = "") -> None:
-        """Load a model; each character of `spare` gets one of BERT's unused tokens."""
+    def __init__(self, name: str | Path, labels: list[str]) -> None:
         super().__init__()
         require("transformers", extra="transformers")
         from transformers import AutoModelForTokenClassification, AutoTokenizer
@@ -34,7 +33,7 @@ class Teacher(nn.Module):
         singles = {token: number for token, number in vocabulary.items() if len(token) == 1}
         tokens = {fold(token): number for token, number in sorted(singles.items())} | singles
         tokens |= {token.upper(): number for token, number in singles.items() if token.isascii()}
-        tokens |= {character: vocabulary[f"[unused{n}]"] for n, character in enumerate("\n " + spare, 1)}
+        tokens |= {character: vocabulary[f"[unused{n}]"] for n, character in enumerate("\n ", 1)}
         self._characters = Vocabulary("".join(tokens))
         self._tokens = np.array([self.tokenizer.unk_token_id, *tokens.values()], np.int32)
 
@@ -42,18 +41,20 @@ class Teacher(nn.Module):
         """Token ids for code points."""
         return self._tokens[self._characters(codes)]
 
-    def _outputs(self, tokens: Tensor, **options: bool) -> Any:
-        opened = functional.pad(tokens, (1, 0), value=self.tokenizer.cls_token_id)
-        return self.model(functional.pad(opened, (0, 1), value=self.tokenizer.sep_token_id).long(), **options)
-
     def forward(self, tokens: Tensor) -> Tensor:
         """Log-probabilities of the labels, for each token."""
-        return functional.log_softmax(self._outputs(tokens).logits[:, 1:-1].float(), dim=-1)
+        opened = functional.pad(tokens, (1, 0), value=self.tokenizer.cls_token_id)
+        outputs = self.model(functional.pad(opened, (0, 1), value=self.tokenizer.sep_token_id).long())
+        return functional.log_softmax(outputs.logits[:, 1:-1].float(), dim=-1)
 
-    def states(self, tokens: Tensor, layer: int) -> Tensor:
-        """One layer's vector for each token."""
-        states: Tensor = self._outputs(tokens, output_hidden_states=True).hidden_states[layer][:, 1:-1]
-        return states
+    def shorten(self, *, layers: int, frozen: int) -> None:
+        """Make it affordable on a CPU: keep the first `layers`, leave the `frozen` lowest as they are, drop nothing out."""
+        bert = self.model.bert
+        bert.encoder.layer, self.model.config.num_hidden_layers = bert.encoder.layer[:layers], layers
+        nn.ModuleList([bert.embeddings, *bert.encoder.layer[:frozen]]).requires_grad_(False)
+        for module in self.modules():
+            if isinstance(module, nn.Dropout):
+                module.p = 0
 
     def save(self, folder: Path) -> None:
         """Write an ordinary Hugging Face model."""
@@ -86,13 +87,16 @@ class Teacher(nn.Module):
             hook.remove()
 
         def keep(source: nn.Linear, target: nn.Linear, group: int) -> Tensor:
-            """Copy the groups of input columns that vary the output most; the others' mean goes into the bias."""
+            """Keep the groups of inputs that vary the output most, refitted by least squares to stand for all."""
             seen = inputs[source].flatten(0, 1)
             effect = (seen.var(dim=0) * source.weight.square().sum(dim=0)).view(-1, group).sum(dim=1)
             groups = effect.topk(target.in_features // group).indices
             kept = (groups[:, None] * group + torch.arange(group, device=groups.device)).flatten()
-            target.weight.copy_(source.weight[:, kept])
-            target.bias.copy_(source(seen.mean(dim=0).index_fill(0, kept, 0)))
+            known = functional.pad(seen[:, kept], (0, 1), value=1).double()
+            ridge = torch.eye(known.shape[1], device=known.device)
+            fitted = torch.linalg.solve(known.T @ known + ridge, known.T @ source(seen).double())
+            target.weight.copy_(fitted[:-1].T)
+            target.bias.copy_(fitted[-1])
             return kept
 
         for ours, theirs in zip(layers, student.layers, strict=False):

@@ -1,0 +1,97 @@
+"""Labelled records as pairs for the relation classifier."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
+from typing import NamedTuple
+
+from bioner.extractor import Extractor
+from bioner.labelled import Record, names_of, plain_name
+from bioner.lexicon import Lexicons
+from bioner.relate.classifier import NONE, REVERSE, marked
+from bioner.relate.grammar import find_links
+from bioner.relate.pairs import Pair, kin_pairs, relation_to
+from bioner.relate.skeleton import Link, Skeleton
+from bioner.relations import RELATIONS
+from bioner.types import Biography
+
+
+class Example(NamedTuple):
+    """The pairs of one text, each with its label and its weight in the loss."""
+
+    skeleton: Skeleton
+    links: Sequence[Link] | None
+    pairs: list[Pair]
+    labels: list[str]
+    weights: list[float]
+
+
+def examples(records: Iterable[Record]) -> Iterator[Example]:
+    """From records of either format, leaving out those that have no pair."""
+    every = (_of_biography(record) if "people" in record else _of_spans(record) for record in records)
+    return (example for example in every if example.pairs)
+
+
+def _of_spans(record: Record) -> Example:
+    """Every two entities, in the order of the text; a pair without a relation has none."""
+    spans = [(entity["start"], entity["end"]) for entity in record.get("entities", ())]
+    skeleton = Skeleton(marked(record["text"], spans), Lexicons())
+    labels = {}
+    for relation in record.get("relations", ()):
+        head, tail = spans[relation["head"]][0], spans[relation["tail"]][0]
+        labels[min(head, tail), max(head, tail)] = REVERSE * (head > tail) + relation["type"]
+    starts = list(skeleton.who)
+    pairs = [Pair(head, tail) for number, tail in enumerate(starts) for head in starts[max(0, number - 12) : number]]
+    return Example(skeleton, None, pairs, [labels.get(pair[:2], NONE) for pair in pairs], [1.0] * len(pairs))
+
+
+@cache
+def _people_finder() -> Extractor:
+    return Extractor(fast=True, relaters=[])
+
+
+def _of_biography(record: Record) -> Example:
+    """The pairs that the pipeline would ask about. The labels say who is tied, not where: see `_shares`."""
+    named = {name for entry in record["people"] for name in (plain_name(entry), *entry.get("forms", ()))}
+    draft = _people_finder()(record["text"], names=sorted(n for n in named if len(n) > 1 and not n.endswith("氏")))
+    skeleton = Skeleton(draft, Lexicons())
+    links = find_links(skeleton)
+    entries = _entries(draft, record["people"])
+    tied: dict[tuple[str | None, str | None], list[str]] = defaultdict(list)
+    for person, relation, relative in record.get("kin", ()):
+        tied[person, relative].append(RELATIONS[relation].neutral)
+        tied[relative, person].append(RELATIONS[relation].inverse)
+    optional = {entry["name"] for entry in record["people"] if entry.get("optional")}
+
+    pairs, ends, labels, stated = [], [], [], []
+    for pair in kin_pairs(skeleton, links):
+        head, tail = entries.get(skeleton.who[pair.head]), entries.get(skeleton.who[pair.tail])
+        right = tied.get((head, tail), [NONE])
+        if right != [NONE] or not optional & {head, tail}:
+            hint = pair.link and relation_to(skeleton.who[pair.head], pair.link)
+            pairs.append(pair)
+            ends.append(frozenset((head, tail)))
+            labels.append(hint if hint and hint in right else right[0])
+            stated.append(hint in right)
+    return Example(skeleton, links, pairs, labels, _shares(ends, labels, stated))
+
+
+def _shares(ends: Sequence[frozenset[str | None]], labels: Sequence[str], stated: Sequence[bool]) -> list[float]:
+    """A tie is taught where the grammar read it rightly; failing that, by all its pairs in equal shares."""
+    read, counts = {each for each, yes in zip(ends, stated, strict=True) if yes}, Counter(ends)
+    return [
+        1.0 if label == NONE else float(yes) if each in read else 1 / counts[each]
+        for each, label, yes in zip(ends, labels, stated, strict=True)
+    ]
+
+
+def _entries(draft: Biography, people: Sequence[Record]) -> dict[int, str]:
+    """The name of the labelled entry that each person stands for; namesakes are taken in order."""
+    entries: dict[int, str] = {}
+    for number, person in enumerate(draft):
+        fitting = sorted((e for e in people if person.name in names_of(e)), key=lambda e: plain_name(e) != person.name)
+        if names := [entry["name"] for entry in fitting]:
+            entries[number] = next((name for name in names if name not in entries.values()), names[0])
+    return entries
