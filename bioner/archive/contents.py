@@ -16,6 +16,7 @@ from bioner.archive.sheets import write_lines
 from bioner.archive.tables import TABLES
 from bioner.errors import InputError
 from bioner.link import Appearance, Identity, Pair
+from bioner.link.names import is_full, name_key
 from bioner.read import Document
 from bioner.types import Alias, Biography
 
@@ -147,9 +148,12 @@ class Archive:
         return int(self._one("SELECT count(*) FROM corrections WHERE status != ?", APPLIED)[0])
 
     def subjects(self) -> list[str]:
-        """The names of the biographies' subjects, as a list of known names for a second pass."""
+        """The names of the biographies' subjects, as a list of known names for a second pass.
+
+        A listed name is found wherever it stands, so one that is only a part of a name (興, 王氏) is left out.
+        """
         subjects = (entry.biography.subject for entry in self.entries())
-        return list(dict.fromkeys(subject.name for subject in subjects if subject))
+        return list(dict.fromkeys(one.name for one in subjects if one and is_full(name_key(one.name))))
 
     def check_target(self, path: str | PathLike[str]) -> None:
         """Refuse to write where there is no folder, or over a file that the archive was read from or a review sheet."""

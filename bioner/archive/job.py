@@ -50,6 +50,10 @@ class Job:
     ) -> None:
         if workers is not None and workers < 1:
             raise InputError(f"The number of workers must be 1 or more, not {workers}.")
+        try:
+            "".encode(encoding or "utf-8")
+        except LookupError:
+            raise InputError(f"There is no encoding {encoding!r}. Try utf-8, utf-16, cp950 or gb18030.") from None
         extractor = make_extractor()
         self._make_extractor, self.fingerprint = make_extractor, _fingerprint(extractor)
         self.encoding, self.text_column, self.workers, self.scheduler = encoding, text_column, workers, scheduler

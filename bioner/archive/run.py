@@ -66,6 +66,8 @@ def split_sources(sources: Iterable[Source]) -> tuple[list[File], list[Document]
             documents.append(source)
             continue
         root = Path(source)
+        if "。" in str(root) and not os.path.exists(root):  # noqa: PTH110 (`Path.exists` raises on a long name)
+            raise InputError(f"{str(root)[:20]}… is a text, not a path. Pass texts as a Series, or as Documents.")
         ours = (root / DATABASE).exists()  # the archive stands among its own inputs
         for path in find_files([root]):
             if ours and (path.name in _WRITTEN or path.match(REVIEW_SHEETS)):
@@ -159,8 +161,11 @@ def _extract(connection: sqlite3.Connection, job: Job, progress: Progress) -> in
         result = (storable(outcome.cause), None) if isinstance(outcome, Failure) else (None, outcome)
         connection.execute("INSERT INTO results VALUES (?, ?, ?)", (key, *result))
         progress("Finding people", done := done + len(document.text), total)
-    connection.execute("DELETE FROM results WHERE key NOT IN (SELECT result FROM documents)")
     return int(reused)
+
+
+def _count_unread(connection: sqlite3.Connection) -> int:
+    return int(connection.execute("SELECT count(*) FROM files WHERE error IS NOT NULL").fetchone()[0])
 
 
 def _claim(folder: Path) -> None:
@@ -187,8 +192,11 @@ def update_archive(
     _claim(folder)
     with writing(folder, create=True) as connection:
         connection.execute("INSERT OR IGNORE INTO unfinished VALUES (1)")
+        unread = _count_unread(connection)
         forgotten = _read(connection, job, files, documents, progress)
         reused = _extract(connection, job, progress)
+        if _count_unread(connection) <= unread:  # else a mistyped option may be the cause, and must cost no results
+            connection.execute("DELETE FROM results WHERE key NOT IN (SELECT result FROM documents)")
         progress("Linking and writing tables", 0, 0)
         archive = settle(folder, connection)
         run = Run(
@@ -207,7 +215,7 @@ def update_archive(
 
 
 def extract_archive(
-    sources: Source | Iterable[Source] | pd.DataFrame,
+    sources: Source | Iterable[Source] | pd.DataFrame | pd.Series[str],
     out: str | PathLike[str] | None = None,
     *,
     encoding: str | None = None,
@@ -218,16 +226,16 @@ def extract_archive(
     progress: Progress = lambda stage, done, total: None,
     **settings: Any,
 ) -> dict[str, pd.DataFrame]:
-    """The tables of people and kinship of files, folders, documents or a DataFrame; `out` keeps them as an archive.
+    """The tables of people and kinship of files, folders, documents, a DataFrame or its column of texts.
 
-    `settings` (`fast`, `model`, `names`, `not_names`, `min_confidence`…) go to `Extractor`, or to `make_extractor`,
-    which must be a function that workers can import.
+    `out` keeps them as an archive. `settings` (`fast`, `model`, `names`, `not_names`, `min_confidence`…) go to
+    `Extractor`, or to `make_extractor`, which must be a function that workers can import.
     """
     import pandas as pd
 
     from bioner.extractor import Extractor
 
-    if isinstance(sources, pd.DataFrame):
+    if isinstance(sources, pd.DataFrame | pd.Series):
         sources = list(read_frame(sources, text_column=text_column))
     elif isinstance(sources, str | PathLike | Document):
         sources = [sources]

@@ -19,7 +19,7 @@ def export(
             ".txt (the subjects, for --names) or .jsonl (the reviewed biographies, as labels).",
         ),
     ],
-    language: Annotated[Literal["en", "zh"], Option(help="Of a report's labels.")] = "zh",
+    language: Annotated[Literal["zh", "zh-Hans", "en"], Option(help="Of a report's labels.")] = "zh",
     cooccurrence: Annotated[
         bool, Option("--cooccurrence", help="In a graph, also join people named close together.")
     ] = False,

@@ -17,7 +17,8 @@ def biography_table(biography: Biography) -> RenderableType:
     """The people and ties of a biography, for `rich.print`; columns align with wide characters."""
     from rich.console import Group
 
-    heading = ": ".join(filter(None, [biography.id, biography.subject and f"the life of {biography.subject.name}"]))
+    whose = f"the life of {biography.subject.name}" if biography.subject else None
+    heading = ": ".join(filter(None, [biography.id, whose]))
     parts: list[RenderableType] = [_cell(heading, "bold underline")] if heading else []
     parts.append(_table(list(map(_person_row, biography))) if biography.people else "No people found.")
     if any(person.surname_inferred for person in biography):

@@ -95,7 +95,7 @@ class _Workbook:
         for joined in () if self._sampled else (False, True):
             for pair in sorted(archive.pairs(joined=joined), key=lambda pair: pair.score, reverse=not joined):
                 (*first, first_key), (*second, second_key) = side(pair.first), side(pair.second)
-                cells = *first, *second, pair.first[0], pair.second[0], pair.reason, pair.score
+                cells: Row = *first, *second, pair.first[0], pair.second[0], pair.reason, pair.score
                 yield None, "joined" if joined else "apart", *cells, f"{first_key} {second_key}"
 
     def tables(self, archive: Archive) -> dict[str, Table]:

@@ -120,6 +120,25 @@ def test_a_mistake_loses_nothing(site):
         site.run(out=site.notes)
 
 
+def test_a_mistyped_option_costs_no_results(site):
+    from toy_extractor import ToyExtractor
+
+    site.run()
+    with pytest.raises(InputError, match="no encoding"):
+        extract_archive(site.lives, site.out, make_extractor=ToyExtractor, encoding="utf-9")
+    with pytest.warns(UserWarning, match="2 inputs"):
+        extract_archive(site.lives, site.out, make_extractor=ToyExtractor, encoding="utf-32")
+    assert site.run().reused == 2
+
+
+def test_parts_of_names_are_not_listed_as_subjects(site):
+    site.write("lady.txt", "陳氏，淡水人。")
+    site.write("short.txt", "興，淡水人。")
+    site.run(names=["林文德", "陳氏", "興"])
+    with Archive(site.out) as archive:
+        assert archive.subjects() == ["林文德"]
+
+
 def test_what_is_not_an_archive_is_named(site):
     with pytest.raises(InputError, match="not an archive"):
         Archive(site.lives)
@@ -150,3 +169,12 @@ def test_one_call_from_a_dataframe_to_dataframes():
     assert list(tables["people"]["name"]) == ["林文德", "林阿水"]
     assert tables["people"]["born"].dtype == "Int64"
     assert len(tables["errors"]) == len(tables["kinship"]) == 1
+
+
+def test_texts_come_as_a_column_and_never_as_paths():
+    from toy_extractor import ToyExtractor
+
+    texts = ["林文德，臺北人。父林阿水。" * 50]
+    assert len(extract_archive(pd.Series(texts), make_extractor=ToyExtractor)["people"]) == 2
+    with pytest.raises(InputError, match="a text, not a path"):
+        extract_archive(texts, make_extractor=ToyExtractor)
