@@ -13,16 +13,14 @@ from typing import Any
 from bioner.complete import complete
 from bioner.context import ContextFilter
 from bioner.errors import InputError
-from bioner.filters import Filter, five_stages
-from bioner.fold import fold
+from bioner.filters import Filter, NotNames, five_stages
 from bioner.group import group
 from bioner.lexicon import Lexicons, as_lexicon
 from bioner.model import BUNDLED, ModelFolder
 from bioner.recognize import JiebaRecognizer, NameList, Recognizer, SlotRecognizer, StanzaRecognizer, Tagger, Union
 from bioner.recognize.ensemble import PERSON_LABELS
 from bioner.recognize.listed import LISTED
-from bioner.relate import Relater
-from bioner.relate.grammar import Grammar
+from bioner.relate import Grammar, Relater, RelationClassifier
 from bioner.types import Biography, Dropped, Span
 
 MAX_CHARACTERS = 5_000_000
@@ -36,7 +34,7 @@ class Extractor:
 
     Args:
         recognizers, filters, relaters: replace the default steps.
-        fast: skip the tagger's second reading.
+        fast: skip the tagger's second reading, and the bundled relation classifier's check of the grammar.
         model: one or more folders written by `bioner train`; each replaces the bundled model of its kind, and
             a context classifier is added after the filters.
         names: known names, which are always found.
@@ -73,7 +71,15 @@ class Extractor:
         self.filters = tuple(five_stages(self.lexicons) if filters is None else filters)
         if "context" in self._models:
             self.filters += (ContextFilter(self._models["context"]),)
-        self.relaters = tuple([Grammar(self.lexicons)] if relaters is None else relaters)
+        self.relaters = tuple([self._default_relater()] if relaters is None else relaters)
+
+    def _default_relater(self) -> Relater:
+        if "relations" not in self._models:
+            return Grammar(self.lexicons)
+        model = self._models["relations"]
+        if self._fast and model.path.parent == BUNDLED:
+            return Grammar(self.lexicons)
+        return RelationClassifier(model, grammar=True, lexicons=self.lexicons)
 
     @classmethod
     def classic(
@@ -132,7 +138,7 @@ class Extractor:
 
     def _filter(self, text: str, spans: list[Span]) -> tuple[list[Span], list[Dropped]]:
         dropped = []
-        for stage in (*([self._not_listed] if self._not_names else []), *self.filters):
+        for stage in (*([NotNames(self._not_names)] if self._not_names else []), *self.filters):
             kept = list(stage(text, spans))
             if len(kept) < len(spans):
                 name = getattr(stage, "name", None) or getattr(stage, "__name__", type(stage).__name__)
@@ -141,11 +147,6 @@ class Extractor:
                 dropped += [Dropped(span.start, span.end, text[span.start : span.end], name) for span in gone]
             spans = kept
         return spans, dropped
-
-    def _not_listed(self, text: str, spans: Sequence[Span]) -> list[Span]:
-        return [span for span in spans if fold(text[span.start : span.end]) not in self._not_names]
-
-    _not_listed.name = "not names"  # type: ignore[attr-defined]
 
     @cached_property
     def fingerprint(self) -> str:

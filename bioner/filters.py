@@ -122,6 +122,18 @@ class StopWordFilter(_Stage):
         return lambda name, span: len(name) > 1 and name in words and (self.strict or not self._in_slot(key, span))
 
 
+@dataclass(frozen=True)
+class NotNames:
+    """Drops the strings that the user has ruled out, whoever proposed them."""
+
+    words: Lexicon
+    name: ClassVar[str] = "not names"
+
+    def __call__(self, text: str, spans: Sequence[Span]) -> list[Span]:
+        """The other spans."""
+        return [span for span in spans if fold(text[span.start : span.end]) not in self.words]
+
+
 @cache
 def _merged(lists: tuple[Lexicon, ...]) -> frozenset[str]:
     return frozenset().union(*lists)

@@ -27,7 +27,7 @@ class Lexicon(Mapping[str, Row]):
     def __init__(self, entries: Iterable[str | Sequence[str]] = ()) -> None:
         if isinstance(entries, str):
             raise TypeError(f"Expected a list of words, not the single string {entries[:20]!r}: put it in a list.")
-        rows = (entry.split("\t") if isinstance(entry, str) else entry for entry in entries)
+        rows = (entry.split("\t") if isinstance(entry, str) else _checked(entry) for entry in entries)
         self.rows: tuple[Row, ...] = tuple((word, *row[1:]) for row in rows if (word := row[0].strip()))
         self._columns = {fold(row[0]): row[1:] for row in self.rows}
 
@@ -89,6 +89,12 @@ class Lexicon(Mapping[str, Row]):
     def prefix(self, key: str, longest: int = 4) -> str:
         """The longest word that a folded string starts with, or ""."""
         return next((key[:n] for n in range(min(longest, len(key)), 0, -1) if key[:n] in self._columns), "")
+
+
+def _checked(row: Sequence[str]) -> Sequence[str]:
+    if not isinstance(row, tuple | list) or not row or not isinstance(row[0], str):
+        raise TypeError(f"A name or word must be a str, not {row!r}. From a DataFrame column, drop the gaps first.")
+    return row
 
 
 def as_lexicon(words: Iterable[str | Sequence[str]]) -> Lexicon:

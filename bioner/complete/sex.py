@@ -13,6 +13,7 @@ from bioner.types import Biography, Person
 
 _OPPOSITE: dict[Sex | None, Sex] = {"male": "female", "female": "male"}
 _STATED = pattern("(?:（[^（）]{0,40}）)?，(?<sex>[男女])性?[，。]")  # 王秀英，女，漢族
+_LADY_BEFORE = pattern("(?r)(?:[夫孺安宜恭淑碩]人|太君|妣|氏，?)[諱名]|閨名")  # 太淑人諱妙善
 _PRONOUN = pattern("(?<![其吉利維])(?<pronoun>[他她])(?![們人國處鄉日])")
 _HONORIFIC_ENDS = pattern("{end}|[之的與及曾於在是為生字諱]")
 
@@ -41,6 +42,8 @@ def _shown(key: str, person: Person, lexicons: Lexicons) -> Sex | None:
     if person.name.endswith("氏") and len(person.name) < 4:
         return "female"
     for mention in person.mentions[:3]:
+        if _LADY_BEFORE.match(key, 0, mention.start):
+            return "female"
         after = key[mention.end : mention.end + 3]
         if after[:1] in "（，":
             if stated := _STATED.match(key, mention.end):

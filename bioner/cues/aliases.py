@@ -52,6 +52,7 @@ def declared_names(key: str, terms: Lexicon, names: Mapping[int, int]) -> Iterat
             continue
         if reach in ("any", "after") and (quoted := _QUOTED_BEFORE.match(key, max(done, cue - 90), cue)):
             yield from (Declared(quoted.start(), *span, kind) for span in sorted(quoted.spans("name")))
+            done = after
             continue
         opens = reach in ("any", "name") or cue in ends or _OPENS.match(key, max(0, cue - 2), cue)
         if reach == "after" or not (opens or (reach == "clause" and after in names)):

@@ -26,7 +26,7 @@ def group(text: str, spans: Sequence[Span], lexicons: Lexicons, subject: str | N
     names = [
         span
         for span in spans
-        if in_aliases.isdisjoint((span.start, span.end - 1))
+        if in_aliases.isdisjoint(range(span.start, span.end))
         and (span.source == LISTED or _NAME.fullmatch(key, span.start, span.end))
     ]
     roster = Roster(text, key, names, lexicons)

@@ -97,7 +97,7 @@ class _Owners:
         in_slot = self._terms.before(key, span.start) is not None
         leads = _LEADS_CLAUSE.match(key, max(0, span.start - 3), span.start) is not None
         if in_sentence:
-            is_set_off = key[span.end] in "，（ "
+            is_set_off = key.startswith(("，", "（", " "), span.end)
             return declares or ((in_slot or leads) and (is_set_off or alias.kind != "posthumous" or key[span.end] in "嗣袭卒"))
         heads_paragraph = key[span.start - 1 : span.start] in "\n" or key[span.start - 2 : span.start] in ("\n子", "\n弟", "\n孙")
         return (heads_paragraph or (in_slot and key[span.end] in "嗣袭")) and (

@@ -10,12 +10,13 @@ from bioner.types import Span
 _TITLES = "(?:府君|先生|[公君侯翁])"
 _TITLE_INSIDE = pattern("(?<surname>.{1,2}?){title}諱?(?<given>.{1,2})", title=_TITLES)  # 鄭君銖
 _TITLE_BETWEEN = pattern("(?r){title}(?<declares>，?[諱名])?", title=_TITLES)  # 游公諱|萬枝
-_LADY = pattern("氏|太?(?:夫人|孺人|安人|宜人|恭人|淑人|碩人)|太君|媼|皇?太?后")
+_LADY = pattern("氏|太?(?:夫人|孺人|安人|宜人|恭人|淑人|碩人)|太君|媼|氏女|皇?太?后")
 # Where a text gives the surname of someone whom it names by the given name alone, the surest first.
 _SURNAME_APART = [
     pattern("(?<![本原百改賜同異夫母其俗])姓(?<surname>{han}{1,4}?)(?:氏|{end})"),  # 君姓汪氏
     pattern("(?<surname>{han}{1,2})氏{han}{0,3}?(?:[族宗支家世]譜|譜|家乘|世系)"),  # 廖氏族譜
-    pattern(r"(?<surname>{han}{1,2})(?:府君|[公君](?![子主司園])|先生|{lady})", lady=_LADY.pattern),  # 贈太僕卿顧公墓誌銘
+    pattern("(?<surname>{han}{1,2})(?:府君|[公君侯]|先生|{lady})之?(?:墓|壙|神道|行[狀述]|家?傳)", lady=_LADY.pattern),  # 顧公墓誌銘
+    pattern(r"(?<surname>{han}{1,2}?)(?:府君|(?<![國郡縣])[次長]?[公君](?![子主司園])|先生|{lady})", lady=_LADY.pattern),  # 武進張君之歿
 ]
 
 
@@ -54,7 +55,7 @@ def surname_apart(text: str, key: str, at: int, lexicons: Lexicons) -> str:
         for found in rule.finditer(key, 0, at + (300 if rank == 0 else 0)):
             start, end = found.span("surname")
             if rank > 0:
-                start = _surname_start(key, end, lexicons, 3 if rank == 1 else 30)
+                start = _surname_start(key, end, lexicons, 1 if rank < 3 else 30)
             if key[start:end] in lexicons.surnames and not kin_terms(lexicons.kin_terms).before(key, start):
                 return text[start:end]
     return ""

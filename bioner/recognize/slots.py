@@ -32,6 +32,8 @@ class SlotRecognizer:
 
     def _slots(self, key: str) -> Iterator[tuple[int, int]]:
         yield from (found.span("name") for found in _OPENING.finditer(key))
-        for term in self._terms.find(key):
+        terms = self._terms.find(key)
+        starts = {term.start for term in terms if term.end - term.start > 1}
+        for term in terms:
             if _TERM_OPENS.match(key, max(0, term.start - 1), term.start) and (found := _SLOT.match(key, term.end)):
-                yield from found.spans("name")
+                yield from (span for span in found.spans("name") if span[0] not in starts)  # not 、次子維棟

@@ -24,7 +24,6 @@ from bioner.types import Biography, Mention, Person, Tie
 NONE = "none"
 REVERSE = "~"  # before a label of the user's: the earlier name is the later one's
 KIN_LABELS = (NONE, *NEUTRAL)
-_ROWS = 256
 _LEAST = 0.2  # the chance under which a tie is not even proposed
 _GRAMMAR_SAY = 0.2  # the grammar's own share in the confidence of its ties
 
@@ -71,8 +70,7 @@ class RelationClassifier:
 
     def chances(self, skeleton: Skeleton, pairs: Sequence[Pair], links: Sequence[Link] | None = None) -> Floats:
         """For each pair, the chance of each label."""
-        ids = self._encode(skeleton, pairs, links)
-        return np.exp(np.concatenate([self._network(ids[at : at + _ROWS]) for at in range(0, len(ids), _ROWS)]))
+        return np.exp(np.concatenate([self._network(ids) for ids in self._encode(skeleton, pairs, links)]))
 
     def __call__(self, biography: Biography) -> list[Tie]:
         """The ties between the people of `biography`."""

@@ -247,7 +247,7 @@ class _Reader:
         if not rules.PREDICATE_ENDS.match(self.text, term.end):
             return False
         if owned:
-            if term.use == "short" and not (owned["of"] or "之" in self.text[term.start] or self.text[term.end] == "也"):
+            if term.use == "short" and not (owned["of"] or self.text[term.start] == "之" or self.text.startswith("也", term.end)):
                 return False
             for at in owned.starts("owner"):
                 if self.actor is None and self.role:

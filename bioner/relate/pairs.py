@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect, bisect_left
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -19,6 +20,7 @@ from bioner.relations import RELATIONS
 # A row is the tokens around the head, then those around the tail. A name is one token.
 _AROUND_HEAD, _AROUND_TAIL = np.arange(-4, 6), np.arange(-27, 11)
 _PADDING = 32
+_ROWS = 128
 _DISTANCES = np.array([-40, -24, -16, -12, *range(-9, 11), 13, 17, 22, 28, 40, 60, 100])  # where each band starts
 _RELATIONS = {name: number for number, name in enumerate(RELATIONS)}
 _USES = {use: number for number, use in enumerate(("noun", "short", "verb", "mutual"))}
@@ -93,19 +95,22 @@ class PairEncoder:
     def __init__(self, vocabulary: Vocabulary, reach: int) -> None:
         self.vocabulary, self.reach = vocabulary, reach
 
-    def __call__(self, skeleton: Skeleton, pairs: Sequence[Pair], links: Sequence[Link] | None = None) -> Ints:
-        """Ids of shape (pairs, tokens, columns). `links` are all that the grammar found, if it was consulted."""
+    def __call__(self, skeleton: Skeleton, pairs: Sequence[Pair], links: Sequence[Link] | None) -> Iterator[Ints]:
+        """Batches of ids, of shape (pairs, tokens, columns). `links` are the grammar's, if it was consulted."""
         offsets, tokens = self._tokens(skeleton)
-        heads, tails = np.searchsorted(offsets, np.array([pair[:2] for pair in pairs]).T)[:, :, None] + _PADDING
-        places = np.concatenate([heads + _AROUND_HEAD, tails + _AROUND_TAIL], axis=1)
-        ids = np.zeros((*places.shape, 6), np.int32)
-        ids[:, :, :4] = tokens[places]
-        people = ids[:, :, 3]
-        ids[:, :, 2] += 2 * (people == tokens[heads, 3]) + 4 * (people == tokens[tails, 3])
-        ids[:, :, 3] = _DISTANCES.searchsorted(places - heads, "right")
-        ids[:, :, 4] = _DISTANCES.searchsorted(places - tails, "right")
-        ids[:, :FACTS, 5] = np.array(list(_facts(skeleton, pairs, links))) + np.arange(FACTS) * FACT_VALUES
-        return ids
+        facts = _facts(skeleton, pairs, links)
+        for first in range(0, len(pairs), _ROWS):
+            names = np.array([pair[:2] for pair in pairs[first : first + _ROWS]])
+            heads, tails = offsets.searchsorted(names.T)[:, :, None] + _PADDING
+            places = np.concatenate([heads + _AROUND_HEAD, tails + _AROUND_TAIL], axis=1)
+            ids = np.zeros((*places.shape, 6), np.int64)
+            ids[:, :, :4] = tokens[places]
+            people = ids[:, :, 3]
+            ids[:, :, 2] += 2 * (people == tokens[heads, 3]) + 4 * (people == tokens[tails, 3])
+            ids[:, :, 3] = _DISTANCES.searchsorted(places - heads, "right")
+            ids[:, :, 4] = _DISTANCES.searchsorted(places - tails, "right")
+            ids[:, :FACTS, 5] = np.array(list(islice(facts, len(names)))) + np.arange(FACTS) * FACT_VALUES
+            yield ids
 
     def _tokens(self, skeleton: Skeleton) -> tuple[Ints, Ints]:
         """The offsets that are kept, and padded rows of: character, kind, whether text was skipped before, person."""

@@ -10,6 +10,7 @@ from bioner.fold import fold
 from bioner.lexicon import Lexicons
 from bioner.types import Biography, Tie
 
+_EVIDENCE = 120  # characters at most, far down a long list
 _TITLES = "先生 女士 小姐 府君 氏 公 君 醫師 牧師 博士 教授 將軍 同志 長老 執事 太夫人"
 _LADIES = "夫人 孺人 安人 宜人 恭人 淑人"
 # What belongs to a name: a title, and brackets that name nobody and no kin.
@@ -62,7 +63,8 @@ class Skeleton:
         """The link with its people and its evidence."""
         biography, term = self.biography, link.term
         spans = [(at, self.ends[at]) for at in link.names] + ([(term.start, term.end)] if term else [])
-        start, end = min(spans)[0], max(end for _, end in spans)
+        end = max(end for _, end in spans)
+        start = max(min(spans)[0], end - _EVIDENCE)
         word = biography.text[term.start : term.end] if term else None
         people = (biography[link.person], link.kin.relation, biography[link.relative])
         return Tie(*people, link.kin.code, word, start, end, biography.text[start:end], source, confidence)

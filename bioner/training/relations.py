@@ -117,7 +117,7 @@ def fit_relations(
 
 def _arrays(taught: Sequence[Example], encode: PairEncoder, labels: Sequence[str]) -> tuple[Ints, Ints, Floats]:
     numbers = {label: number for number, label in enumerate(labels)}
-    ids = np.concatenate([encode(each.skeleton, each.pairs, each.links).astype(np.int16) for each in taught])
+    ids = np.concatenate([ids.astype(np.int16) for each in taught for ids in encode(each.skeleton, each.pairs, each.links)])
     targets = np.array([numbers.get(label, 0) for each in taught for label in each.labels], np.int64)
     weights = np.array([weight for each in taught for weight in each.weights], np.float32)
     return ids[weights > 0], targets[weights > 0], weights[weights > 0]
