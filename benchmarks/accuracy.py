@@ -10,7 +10,7 @@ from __future__ import annotations
 
 import argparse
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache
 from pathlib import Path
 
@@ -18,13 +18,12 @@ from opencc import OpenCC
 from peers import lac_recognizer, names_only
 from sections import SAMPLE, Table, show
 
-import bioner
 from bioner import Biography, Extractor, Span, Tagger, evaluate
 from bioner.evaluation import Evaluation, Score
 from bioner.labelled import Record, read_records
 from bioner.recognize import JiebaRecognizer, Recognizer, Union
 from bioner.recognize.peers import simplified
-from bioner.relate.grammar import Grammar
+from bioner.relate import Grammar, Relater, RelationClassifier
 
 SPAN_SETS = ("uner_gsd", "msra", "chisiec_ner")
 SURE = 0.9
@@ -88,7 +87,11 @@ def relaters(sets: Sets) -> Table:
     """Kin (precision / recall / F1) by the grammar, by the CNN and by both, between the people that were found."""
     default = Extractor()
     recognizer = remembering(default)
-    choices = {"grammar": [Grammar()], "CNN": [bioner.RelationClassifier.load()], "both": default.relaters}
+    choices: dict[str, Sequence[Relater]] = {
+        "grammar": [Grammar()],
+        "CNN": [RelationClassifier.load()],
+        "both": default.relaters,
+    }
     yield "relaters", *sets
     for name, chosen in choices.items():
         extractor = Extractor(recognizers=[recognizer], relaters=chosen)

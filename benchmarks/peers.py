@@ -52,19 +52,19 @@ def names_only(recognizer: Recognizer) -> Callable[[str], Biography]:
     return read
 
 
-def bert() -> Callable[[str], object]:
-    """The teacher's architecture on one thread, in 32-bit floats. Its weights are random, which takes the same time."""
+def bert(floats: str) -> Callable[[str], object]:
+    """The teacher's architecture on one thread. Its weights are random, which takes the same time."""
     require("transformers", extra="transformers")
     import torch
     from transformers import AutoModelForTokenClassification, BertConfig
 
     torch.set_num_threads(1)
     config = BertConfig.from_dict({"vocab_size": 21128})  # as in bert-base-chinese; the other sizes are the defaults
-    model = AutoModelForTokenClassification.from_config(config).eval()  # type: ignore[no-untyped-call]
+    model = AutoModelForTokenClassification.from_config(config, dtype=floats).eval()  # type: ignore[no-untyped-call]
 
     @torch.inference_mode()
     def read(text: str) -> object:
         tokens = torch.tensor([ord(character) % 21128 for character in text])
-        return [model(window[None]).logits.argmax(dim=-1) for window in tokens.split(256)]
+        return [model(window[None]).logits.argmax(dim=-1) for window in torch.split(tokens, 256)]
 
     return read

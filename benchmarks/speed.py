@@ -72,11 +72,10 @@ def start(texts: list[str], options: argparse.Namespace) -> Table:
 
 def throughput(texts: list[str], options: argparse.Namespace) -> Table:
     """Characters a second with the models loaded; the command line's time includes its start. Peers get Simplified."""
-    import jieba.posseg
     from peers import bert, load_lac
 
     from bioner import Extractor
-    from bioner.recognize.peers import simplified
+    from bioner.recognize.peers import JiebaRecognizer, simplified
 
     texts = first(texts, options.characters or sum(map(len, texts)))
     converted = [simplified(text) for text in texts]
@@ -89,17 +88,18 @@ def throughput(texts: list[str], options: argparse.Namespace) -> Table:
         "fast, pipe": (lambda batch: deque(fast.pipe(batch), maxlen=0), texts),
         "fast, one at a time": (partial(one_by_one, fast), texts),
         "classic": (partial(one_by_one, Extractor.classic()), texts[::10]),
-        "Jieba posseg (names only)": (partial(one_by_one, jieba.posseg.lcut), converted[::10]),
+        "Jieba posseg (names only)": (partial(one_by_one, JiebaRecognizer()), converted[::10]),
     }
     if options.bert:
-        systems["BERT (names only)"] = (partial(one_by_one, bert()), converted[::100])
+        for floats in ("float32", "bfloat16"):  # which is faster depends on the processor
+            systems[f"BERT, {floats} (names only)"] = (partial(one_by_one, bert(floats)), converted[::100])
     for read, batch in systems.values():
         read(batch[:1])
     with TemporaryDirectory() as folder:
         (file := Path(folder) / "lives.jsonl").write_text("".join(json.dumps({"text": t}) + "\n" for t in texts))
         command = [sys.executable, "-m", "bioner", "extract", str(file), "--json", "--workers", "1"]
         systems["default, command line"] = (lambda _: subprocess.check_call(command, stdout=subprocess.DEVNULL), texts)
-        seconds = best_times({name: partial(*system) for name, system in systems.items()}, options.rounds)
+        seconds = best_times({name: partial(read, batch) for name, (read, batch) in systems.items()}, options.rounds)
     sizes = {name: sum(map(len, batch)) for name, (_, batch) in systems.items()}
     speeds = {name: sizes[name] / seconds[name] for name in systems}
     yield "system", "characters read", "characters a second", "times LAC"

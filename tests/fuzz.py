@@ -52,8 +52,7 @@ def read(data):
         assert all(0 <= year.start < year.end <= len(text) and year.value for year in find_years(fold(text)))
         check(Extractor(recognizers=[lambda _: spans], relaters=[GRAMMAR], lexicons=LEXICONS)(text), text)
     except Exception as error:
-        error.add_note(f"text: {text!r}\nnames: {[(span.start, text[span.start : span.end]) for span in spans]}")
-        raise
+        raise AssertionError(f"{text!r}, with names at {[(span.start, span.end) for span in spans]}") from error
 
 
 if __name__ == "__main__":

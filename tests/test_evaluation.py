@@ -2,6 +2,7 @@
 
 import json
 import random
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import given
@@ -11,6 +12,8 @@ from bioner import Alias, Biography, InputError, Mention, Person, Span, Tie, eva
 from bioner.cli import main
 from bioner.evaluation import Score, score
 from bioner.labelled import read_records
+from bioner.model import BUNDLED
+from bioner.relate.classifier import KIN_LABELS, Verdict
 from bioner.relations import inverse
 
 
@@ -153,12 +156,22 @@ def test_an_extractors_mentions_are_its_spans():
     assert score([SPANS], [biography])["PER"] == Score(1, 0, 1)
 
 
-def test_relations_have_a_direction():
-    def every_pair_of_people_is_father_and_son(text, head, tail):
-        return "son" if head.label == tail.label else None
+@pytest.mark.parametrize(
+    ("model_labels", "verdict", "expected"),
+    [
+        (["none", "son"], Verdict("son", 0.9), {"relation son": Score(1, 0, 0)}),
+        (["none", "son"], Verdict("son", 0.9, reverse=True), {"relation son": Score(0, 1, 1)}),
+        (KIN_LABELS, Verdict("child", 0.9), {"relation parent": Score(1, 0, 0)}),
+        (KIN_LABELS, Verdict("parent", 0.9), {"relation parent": Score(0, 1, 1)}),
+    ],
+)
+def test_relations_have_a_direction(model_labels, verdict, expected):
+    def classify(text, first, second):
+        return verdict if text[first[1] : second[0]] == "之子" else Verdict("none", 1.0)
 
-    scores = score([SPANS], [[]], relations=every_pair_of_people_is_father_and_son)
-    assert (scores["relation son"], scores["relation home"]) == (Score(1, 1, 0), Score(0, 0, 1))
+    scores = score([SPANS], [[]], relations=SimpleNamespace(labels=model_labels, classify=classify))
+    relations = {measure: each for measure, each in scores.items() if measure.startswith("relation")}
+    assert relations == expected | {"relation home": Score(0, 0, 1)}
 
 
 @pytest.mark.parametrize(
@@ -214,13 +227,18 @@ def test_the_command_lists_errors_and_takes_name_lists(run, tmp_path):
 
 
 def test_the_command_scores_a_tagger_on_spans(run, tmp_path):
-    from bioner.model import BUNDLED
-
     gold = save(
         tmp_path / "gold.jsonl", {"text": "他的父親張志明。", "entities": [{"start": 4, "end": 7, "type": "PER"}]}
     )
     status, out, _ = run(gold, "--fast", "--model", BUNDLED / "tagger")
     assert (status, out.splitlines()[1].split()) == (0, ["1.000", "1.000", "1.000", "1", "PER"])
+
+
+def test_the_command_scores_relations_that_the_model_knows(run, tmp_path):
+    status, out, _ = run(save(tmp_path / "kin.jsonl", SPANS), "--json")
+    assert (status, json.loads(out)["scores"]["relation parent"]["right"]) == (0, 1)
+    status, out, err = run(save(tmp_path / "other.jsonl", SPANS | {"relations": SPANS["relations"][1:]}))
+    assert (status, "relation" in out, "not scored" in err) == (0, False, True)
 
 
 @pytest.mark.parametrize(
@@ -229,7 +247,7 @@ def test_the_command_scores_a_tagger_on_spans(run, tmp_path):
         ([labels("甲"), labels("甲", "甲 son 乙")], [], "line 2"),
         ([labels("甲乙", "甲 friend 乙")], [], "'friend' is not a relation"),
         ([labels("甲")], ["--model", "no-such-folder"], "not a model"),
-        ([labels("甲")], ["--classic", "--fast"], "uses no model"),
+        ([labels("甲")], ["--classic", "--fast"], "uses no tagger"),
     ],
 )
 def test_the_command_names_what_is_wrong(run, tmp_path, records, options, problem):

@@ -9,6 +9,7 @@ from itertools import cycle, islice
 import pytest
 
 from bioner import Biography, Extractor, InputError, MissingExtraError, extract_people
+from bioner.recognize import StanzaRecognizer
 
 LIFE = (
     "林文德（1901-1975），字子明，臺北士林人。父林阿水，母陳氏。曾師事伊能嘉矩。"
@@ -35,6 +36,26 @@ def test_a_whole_life_comes_out_exactly(fast):
         ("林文德", "daughter", "林淑芬", "D"),
         ("林淑芬", "husband", "張添財", "H"),
     ]
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("總督兒玉源太郎接見英商約翰·陶德。", ["兒玉源太郎", "約翰·陶德"]),
+        ("慶桂，字樹齋，滿洲鑲黃旗人。", ["慶桂"]),
+        ("張志明，臺北士林人，為人公正，事業達到高峰。", ["張志明"]),
+        ("張志明，臺北人。長子士林，次子公正。", ["張志明", "張士林", "張公正"]),
+        ("高峰，字仰山，福建人。", ["高峰"]),
+        ("王喬峰，鹿港人。喬峰少孤，事母至孝。", ["王喬峰"]),
+    ],
+)
+def test_context_decides_what_is_a_name(text, names):
+    assert [person.name for person in extract_people(text)] == names
+
+
+def test_a_sure_name_settles_its_short_form():
+    biography = extract_people("郗楨，字幹臣，歷城人。楨少孤，力學。巡撫薦楨於朝，帝召楨入對。")
+    assert [mention.text for mention in biography.subject.mentions].count("楨") == 3
 
 
 def test_the_shape_of_to_dict(default_extractor):
@@ -107,7 +128,7 @@ def test_misuse_says_what_to_do(call, error, advice):
 def test_a_missing_extra_is_named(monkeypatch):
     monkeypatch.setitem(sys.modules, "stanza", None)
     with pytest.raises(MissingExtraError, match=r"pip install.*\[stanza\]") as raised:
-        Extractor.classic(stanza=True)
+        StanzaRecognizer()
     assert raised.value.name == "stanza"
 
 

@@ -118,6 +118,17 @@ def test_a_tie_has_its_evidence():
     assert biography.text[tie.start : tie.end] == tie.evidence
 
 
+def test_evidence_stays_short_in_a_long_list(read):
+    names = (
+        f"[莊{first}{second}]"
+        for first in "文國建志德明永家世宗維景承紹廷鴻"
+        for second in "雄華輝榮賢祥福英芳玉蘭忠義仁傑"
+    )
+    biography = read(f"{OPENING}孫：{'、'.join(names)}。")
+    assert len(biography.kinship) == 240
+    assert max(len(tie.evidence) for tie in biography.kinship) < 400
+
+
 def test_a_kin_term_of_the_users(read):
     lexicons = Lexicons().extend(kin_terms=[("多桑仔", "father", "F", "noun")])
     biography = read(OPENING + "多桑仔[莊榮貴]。", lexicons=lexicons, relaters=[Grammar(lexicons)])

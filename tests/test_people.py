@@ -164,6 +164,7 @@ def test_sex_is_given_only_where_the_text_shows_it(read, text, sexes):
     ("words", "place"),
     [
         ("，字子皋，新竹北門人。", "新竹北門"),
+        ("，福建廈門人。", "福建廈門"),
         ("，济南历城人也。", "济南历城"),
         ("，祖籍福建同安，經商。", "福建同安"),
         ("，詩人。", None),

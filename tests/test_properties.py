@@ -8,7 +8,7 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from opencc import OpenCC
 
@@ -61,6 +61,8 @@ def extractor(request, default_extractor, classic_extractor):
 
 @settings(max_examples=200)
 @given(text=any_text | lifelike)
+@example(text="陳氏生")
+@example(text="長谷川謹介又號又作王𤩽")
 def test_any_text_gives_a_sound_result(extractor, text):
     check(extractor(text), text)
 

@@ -13,6 +13,8 @@ from bioner.errors import InputError
 
 if TYPE_CHECKING:
     from bioner.evaluation import Evaluation
+    from bioner.labelled import Record
+    from bioner.relate.classifier import RelationClassifier
 
 
 def evaluate(
@@ -21,10 +23,11 @@ def evaluate(
     json: Annotated[bool, Option("--json", help="Print JSON in place of a table.")] = False,
     model: Annotated[list[Path] | None, Option(metavar="DIR", help="A model of your own; repeat for more.")] = None,
     fast: Annotated[bool, Option("--fast", help="Skip the tagger's second reading.")] = False,
-    classic: Annotated[bool, Option("--classic", help="Jieba, the grammar and strict filters; no model.")] = False,
+    classic: Annotated[bool, Option("--classic", help="Jieba, the grammar and strict filters; no tagger.")] = False,
     names: Annotated[Path | None, Option(metavar="FILE", help="Known names, one a line.")] = None,
     not_names: Annotated[Path | None, Option(metavar="FILE", help="Words that are never names, one a line.")] = None,
     min_confidence: Annotated[float | None, Option(min=0, max=1, metavar="P", help="Drop what scores less.")] = None,
+    person_label: Annotated[str | None, Option(metavar="TYPE", help="That model's label for people.")] = None,
 ) -> None:
     """Score the pipeline, or a model of your own, on labelled texts."""
     from bioner.evaluation import run
@@ -33,23 +36,40 @@ def evaluate(
     from bioner.read import read_names
     from bioner.recognize import Tagger
 
-    if classic and (model or fast):
-        raise InputError("--classic uses no model, so it takes neither --model nor --fast.")
-    records = run.read_labels(gold)
-    settings: dict[str, Any] = {
-        option: read_names(file) for option, file in (("names", names), ("not_names", not_names)) if file
-    }
-    if min_confidence is not None:
-        settings["min_confidence"] = min_confidence
     folders = {ModelFolder.open(folder).manifest["kind"]: folder for folder in model or ()}
+    if classic and (fast or "tagger" in folders):
+        raise InputError("--classic uses no tagger, so it takes neither --fast nor a tagger as --model.")
+    records = run.read_labels(gold)
+    given = {
+        "names": names and read_names(names),
+        "not_names": not_names and read_names(not_names),
+        "min_confidence": min_confidence,
+        "person_label": person_label,
+    }
+    settings: dict[str, Any] = {option: value for option, value in given.items() if value is not None}
     system: run.System
     if classic:
-        system = Extractor.classic(**settings)
-    elif settings or not run.has_spans(records):
+        system = Extractor.classic(model=model, **settings)
+    elif not run.has_spans(records):
         system = Extractor(model=model, fast=fast, **settings)
+    elif settings or "context" in folders:  # mentions need no ties
+        system = Extractor(model=model, fast=fast, relaters=[], **settings)
     else:
         system = Tagger.load(folders.get("tagger"), fast=fast)
-    _print(run.evaluate(records, system), errors=errors, json=json)
+    _print(run.evaluate(records, system, relations=_classifier(records, folders)), errors=errors, json=json)
+
+
+def _classifier(records: list[Record], folders: dict[str, Path]) -> RelationClassifier | None:
+    """The user's relation model, or the bundled one if the labels speak of kinship in its words."""
+    from bioner.relate.classifier import RelationClassifier
+    from bioner.relations import RELATIONS
+
+    types = {relation["type"] for record in records for relation in record.get("relations", ())}
+    if types and ("relations" in folders or types & RELATIONS.keys()):
+        return RelationClassifier.load(folders.get("relations"))
+    if types:
+        typer.echo("Relations are not scored: the bundled model knows none of their types. Give --model.", err=True)
+    return None
 
 
 def _print(evaluation: Evaluation, *, errors: bool, json: bool) -> None:

@@ -8,10 +8,11 @@ from os import PathLike
 from bioner.errors import InputError
 from bioner.evaluation.biographies import MEASURES, judge_biography
 from bioner.evaluation.scores import Evaluation, Judgement
-from bioner.evaluation.spans import Classifier, judge_relations, judge_spans, mention_spans
+from bioner.evaluation.spans import judge_relations, judge_spans, mention_spans
 from bioner.extractor import extract_people
 from bioner.labelled import Record, read_records
 from bioner.recognize import Tagger
+from bioner.relate.classifier import RelationClassifier
 from bioner.types import Biography, Span
 
 Labels = str | PathLike[str] | Iterable[Record]
@@ -19,13 +20,13 @@ Prediction = Biography | Iterable[Span]
 System = Callable[[str], Prediction]
 
 
-def evaluate(gold: Labels, system: System | None = None, *, relations: Classifier | None = None) -> Evaluation:
+def evaluate(gold: Labels, system: System | None = None, *, relations: RelationClassifier | None = None) -> Evaluation:
     """Precision, recall and F1 of `system` on labelled texts.
 
     Args:
         gold: a .jsonl or .jsonl.gz file in either label format, or its records.
         system: an extractor, or for spans also a recogniser. By default, `extract_people` or the bundled tagger.
-        relations: says what one labelled span is to another; it is scored where the span format has `relations`.
+        relations: a classifier to score too, on the span records that have `relations`.
     """
     records = read_labels(gold)
     if system is None:
@@ -33,7 +34,9 @@ def evaluate(gold: Labels, system: System | None = None, *, relations: Classifie
     return score(records, (system(record["text"]) for record in records), relations=relations)
 
 
-def score(gold: Labels, predictions: Iterable[Prediction], *, relations: Classifier | None = None) -> Evaluation:
+def score(
+    gold: Labels, predictions: Iterable[Prediction], *, relations: RelationClassifier | None = None
+) -> Evaluation:
     """The same for predictions already made, one for each record and in the same order."""
     records = read_labels(gold)
     return Evaluation(_judge(records, iter(predictions), relations), () if has_spans(records) else MEASURES)
@@ -56,7 +59,7 @@ def has_spans(records: list[Record]) -> bool:
 
 
 def _judge(
-    records: list[Record], predictions: Iterator[Prediction], relations: Classifier | None
+    records: list[Record], predictions: Iterator[Prediction], relations: RelationClassifier | None
 ) -> Iterator[Judgement]:
     for number, record in enumerate(records, 1):
         document = str(record.get("id") or f"record {number}")

@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from bioner.evaluation.scores import Item, Judgement, compare
 from bioner.labelled import Record
 from bioner.recognize.ensemble import PERSON_LABELS
+from bioner.relate.classifier import KIN_LABELS, NONE, RelationClassifier
+from bioner.relations import RELATIONS, inverse
 from bioner.types import Biography, Span
 
-# What the second span is to the first, or None.
-Classifier = Callable[[str, Span, Span], str | None]
-
-_NEIGHBOURS = 30  # an entity is paired with this many on either side, so that a long text costs linear time
+# So that a long text costs linear time:
+_NEIGHBOURS = 12  # how many of the next entities each is paired with
+_CONTEXT = 200  # characters shown before and after a pair
 
 _Items = dict[str, dict[object, Item]]
 
@@ -35,24 +36,33 @@ def judge_spans(document: str, record: Record, spans: Iterable[Span]) -> Iterato
     return _by_type(document, labelled, predicted)
 
 
-def judge_relations(document: str, record: Record, classifier: Classifier) -> Iterator[Judgement]:
-    """One measure a type of relation: the classifier is asked about the labelled entities, in both directions."""
-    entities = _entities(record)
+def judge_relations(document: str, record: Record, classifier: RelationClassifier) -> Iterator[Judgement]:
+    """One measure a type of relation, between the labelled entities; a pair without a label has no relation."""
+    entities, is_kin = _entities(record), tuple(classifier.labels) == KIN_LABELS
     labelled: _Items = defaultdict(dict)
     predicted: _Items = defaultdict(dict)
 
-    def add(items: _Items, head: int, label: str, tail: int) -> None:
-        words = f"{_words(record, entities[head])} {label} {_words(record, entities[tail])}"
-        items[f"relation {label}"][head, tail] = Item(words)
+    def add(items: _Items, head: Span, label: str, tail: Span, confidence: float | None = None) -> None:
+        words = f"{_words(record, head)} {label} {_words(record, tail)}"
+        if is_kin and label in RELATIONS:  # that model gives no sex, and may speak from either side
+            label, head, tail = max((RELATIONS[label].neutral, head, tail), (inverse(label), tail, head))
+        items[f"relation {label}"][head, tail] = Item(words, confidence)
 
     for relation in record["relations"]:
-        add(labelled, relation["head"], relation["type"], relation["tail"])
-    order = sorted(range(len(entities)), key=entities.__getitem__)
-    for place, head in enumerate(order):
-        for tail in order[max(0, place - _NEIGHBOURS) : place + _NEIGHBOURS + 1]:
-            if head != tail and (label := classifier(record["text"], entities[head], entities[tail])):
-                add(predicted, head, label, tail)
+        add(labelled, entities[relation["head"]], relation["type"], entities[relation["tail"]])
+    for first, second in _pairs(sorted(set(entities))):
+        at = max(0, first.start - _CONTEXT)
+        text = record["text"][at : second.end + _CONTEXT]
+        verdict = classifier.classify(text, (first.start - at, first.end - at), (second.start - at, second.end - at))
+        if verdict.label != NONE:
+            head, tail = (second, first) if verdict.reverse else (first, second)
+            add(predicted, head, verdict.label, tail, verdict.confidence)
     return _by_type(document, labelled, predicted)
+
+
+def _pairs(spans: Sequence[Span]) -> Iterator[tuple[Span, Span]]:
+    for after, first in enumerate(spans, 1):
+        yield from ((first, second) for second in spans[after : after + _NEIGHBOURS] if first.end <= second.start)
 
 
 def _entities(record: Record) -> list[Span]:
