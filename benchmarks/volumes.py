@@ -1,41 +1,40 @@
-"""How well volumes are cut: `python benchmarks/volumes.py DATA`, where DATA holds biographies/ and timing/."""
+"""How well volumes are cut: `python benchmarks/volumes.py DATA`, where DATA holds biographies/, text/ and timing/."""
 
 from __future__ import annotations
 
 import argparse
-import gzip
-import json
 import random
 import time
+from collections import Counter
 from collections.abc import Sequence
 from itertools import accumulate
 from pathlib import Path
-from typing import Any
 
+from bioner.labelled import Record, read_records
 from bioner.read.volumes import cut_volume
 
-Record = dict[str, Any]
-
+ORDERS = 10
 FRAGMENTS = "gazetteer.dev"  # mostly pieces from the middle of a life, which have no opening to cut at
 
 
-def load(path: Path) -> list[Record]:
-    """The records of a .jsonl or .jsonl.gz file."""
-    data = gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()
-    return [json.loads(line) for line in data.splitlines()]
-
-
-def score_joined(lives: Sequence[Record], separator: str) -> str:
-    """Precision, recall and F1 of the cuts in `lives` joined end to end, and how often a named subject is right."""
+def tally(lives: Sequence[Record], separator: str) -> Counter[str]:
+    """The cuts and subjects found in `lives` joined end to end, and how many of them are right."""
     texts = [life["text"].strip() for life in lives]
     offsets = accumulate((len(text) + len(separator) for text in texts), initial=0)
     subjects = {offset: life.get("subject") for offset, life in zip(offsets, lives, strict=False)}
     found = cut_volume(separator.join(texts))
-    right = sum(life.start in subjects for life in found[1:])
-    precision, recall = right / max(len(found) - 1, 1), right / (len(lives) - 1)
-    f1 = 2 * right / (len(found) + len(lives) - 2)
     named = [life.subject == subjects[life.start] for life in found if life.subject and life.start in subjects]
-    return f"{precision:.3f} | {recall:.3f} | {f1:.3f} | {sum(named)} of {len(named)}"
+    right = sum(life.start in subjects for life in found[1:])
+    return Counter(true=len(lives) - 1, found=len(found) - 1, right=right, named=len(named), named_right=sum(named))
+
+
+def score_joined(lives: Sequence[Record], separator: str) -> str:
+    """Precision, recall and F1 of the cuts, and the share of named subjects that are right, over random orders."""
+    orders = (random.Random(seed).sample(lives, len(lives)) for seed in range(ORDERS))
+    total = sum((tally(order, separator) for order in orders), Counter[str]())
+    right, found, true = total["right"], total["found"], total["true"]
+    scores = right / found, right / true, 2 * right / (found + true), total["named_right"] / max(total["named"], 1)
+    return " | ".join(f"{score:.3f}" for score in scores)
 
 
 def count_cut(lives: Sequence[Record]) -> str:
@@ -50,11 +49,10 @@ def main() -> None:
     parser.add_argument("--split", default="dev", choices=("train", "dev"))
     options = parser.parse_args()
     paths = sorted((options.data / "biographies").glob(f"*.{options.split}.jsonl"))
-    sets = {path.stem: load(path) for path in paths if not path.name.startswith("sentences")}
+    sets = {path.stem: read_records(path) for path in paths if not path.name.startswith("sentences")}
     everything = [life for lives in sets.values() for life in lives]
     entire = [life for name, lives in sets.items() if name != FRAGMENTS for life in lives]
-    sets["all, shuffled"] = random.Random(0).sample(everything, len(everything))
-    sets[f"all but {FRAGMENTS}, shuffled"] = random.Random(0).sample(entire, len(entire))
+    sets |= {"all": everything, f"all but {FRAGMENTS}": entire}
 
     print("| lives | joined by | precision | recall | F1 | subjects right | cut when alone |")
     print("|---|---|--:|--:|--:|--:|--:|")
@@ -62,9 +60,11 @@ def main() -> None:
         for joint, separator in (("line break", "\n"), ("blank line", "\n\n")):
             print(f"| {name} | {joint} | {score_joined(lives, separator)} | {count_cut(lives)} |")
 
-    whole_lives = load(options.data / "timing" / "biographies.jsonl.gz")
+    whole_lives = read_records(options.data / "timing" / "biographies.jsonl.gz")
     print(f"\ntiming/biographies, cut when alone: {count_cut(whole_lives)}")
-    volumes = [volume["text"] for volume in load(options.data / "timing" / "volumes.jsonl.gz")]
+    modern = read_records(options.data / "text" / "modern_biographies.jsonl.gz")
+    print(f"text/modern_biographies, cut when alone: {count_cut(modern)}")
+    volumes = [volume["text"] for volume in read_records(options.data / "timing" / "volumes.jsonl.gz")]
     began = time.perf_counter()
     cuts = [cut_volume(volume) for volume in volumes]
     seconds = time.perf_counter() - began

@@ -21,7 +21,14 @@ from bioner.read.lines import Line, clean, split_lines, unwrap
 from bioner.read.markup import html_text, markdown_text, word_text
 from bioner.read.pdf import pdf_lines
 from bioner.read.rows import csv_records, excel_records, frame_records, jsonl_records
-from bioner.read.streams import MAX_FILE_BYTES, MAX_PROSE_BYTES, check_size, decode_lines
+from bioner.read.streams import (
+    ENCODING_ADVICE,
+    MAX_FILE_BYTES,
+    MAX_MARKDOWN_BYTES,
+    MAX_PROSE_BYTES,
+    check_size,
+    decode_lines,
+)
 from bioner.read.tables import Record
 from bioner.read.volumes import cut_volume
 
@@ -45,7 +52,8 @@ _ADVICE = {
     ".json": "Save it as .jsonl, one object a line.",
 }
 _SUFFIXES = {*_PROSE, *_TABLES, ".docx", ".pdf", ".xlsx", ".xlsm", *_ADVICE}
-_AFTER_NAME = re.compile(rf"[\t,，;；（(…]|(?<=[{HAN}])[\s.]*\d|\s\d")  # 林獻堂 12, 45
+_BEFORE_NAME = re.compile(r"^\W*(?:\d+\W*)?")  # 12. 林獻堂
+_AFTER_NAME = re.compile(rf"[\t,，;；（(…】]|(?<=[{HAN}])[\s.]*\d|\s\d")  # 林獻堂 12, 45
 
 
 def find_files(paths: StrPath | Iterable[StrPath]) -> list[Path]:
@@ -109,7 +117,8 @@ def read_names(path: StrPath) -> list[str]:
     """The names of a text file with one a line, without the page numbers, dates or other columns after them."""
     with _naming(path), Path(path).open("rb") as stream:
         lines = split_lines(_decode(stream, None))
-    entries = (_AFTER_NAME.split(line.text.strip(), maxsplit=1)[0] for line in lines if not line.text.startswith("#"))
+    listed = (_BEFORE_NAME.sub("", line.text) for line in lines if not line.text.startswith("#"))
+    entries = (_AFTER_NAME.split(line, maxsplit=1)[0] for line in listed)
     names = (clean(name.strip(' "\u3000')) for entry in entries for name in entry.split("、"))
     return list(dict.fromkeys(filter(None, names)))
 
@@ -121,6 +130,8 @@ def _naming(path: StrPath) -> Iterator[None]:
         yield
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
+    except UnicodeError as error:  # UTF-16 without its byte-order mark
+        raise InputError(f"{path}: The encoding does not fit ({error}). {ENCODING_ADVICE}") from None
     except MemoryError:
         raise InputError(f"{path}: There is not enough memory to read the file. Split it.") from None
     except OSError as error:
@@ -136,7 +147,7 @@ def _read(stream: IO[bytes], source: Document, encoding: str | None, text_column
         raise InputError(f"A {suffix} file cannot be read. {_ADVICE[suffix]}")
     if not (size := _size(stream)):
         raise InputError("The file is empty.")
-    check_size(size, MAX_FILE_BYTES)
+    check_size(size, MAX_MARKDOWN_BYTES if _PROSE.get(suffix) is markdown_text else MAX_FILE_BYTES)
     if suffix in _TABLES:
         return _rows(_TABLES[suffix](decode_lines(stream, encoding), text_column), f"{source.id}#", source.path)
     if suffix in (".xlsx", ".xlsm"):
@@ -179,6 +190,8 @@ def _rows(records: Iterable[Record], prefix: str, path: str | None) -> Iterator[
     for row, cell, key, subject in records:
         text, _ = unwrap(split_lines(cell))
         yield Document(prefix + _unique(key or str(row), seen), text, path, row, subject)
+    if path and not seen:
+        raise InputError("The table's column of text is empty. If the text is elsewhere, give --text-column.")
 
 
 def _unique(key: str, seen: Counter[str]) -> str:

@@ -5,11 +5,11 @@ from __future__ import annotations
 import math
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from itertools import pairwise
-from statistics import median
+from statistics import median, median_low
 from typing import Any, NamedTuple
 
 from bioner.read.lines import clean
@@ -19,6 +19,7 @@ _Place = tuple[float, float, float, float]  # left, right, bottom, top
 RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 _FIRST_WIDE = "\u2e80"
 _SMALLER = 0.85  # the most that a note's number measures, of the type beside it
+_SPACED = 1.17  # times the usual step between characters; a space is at least a fifth of one
 _EDGE = 0.09  # the share of the page, at its head and foot, where running heads are
 
 
@@ -135,17 +136,32 @@ def _lines(glyphs: Sequence[tuple[str, Box]]) -> list[list[tuple[str, Box]]]:
     return lines
 
 
+def _spaces(line: list[tuple[str, Box]], size: float) -> Iterator[str]:
+    """What stands between each two characters of a line: a space or nothing."""
+    pairs = [(before + character, last, box) for (before, last), (character, box) in pairwise(line)]
+    gaps = [(box.start - last.end) / size for _, last, box in pairs]
+    spacing = max(median(gaps), 0) if len(gaps) > 3 else 0  # that of a justified or letter-spaced line
+    # Some fonts give 日 a narrow box, so between Chinese characters only the step from middle to middle tells.
+    steps = {
+        index: box.start + box.end - last.start - last.end
+        for index, (pair, last, box) in enumerate(pairs)
+        if pair.isalpha() and min(pair) >= _FIRST_WIDE
+    }
+    usual = median_low(steps.values()) if len(steps) > 2 else math.inf
+    for index, ((pair, _, _), gap) in enumerate(zip(pairs, gaps, strict=True)):
+        if index in steps and usual < math.inf:
+            apart = steps[index] > _SPACED * usual  # 建國 建民
+        else:  # typesetters pad numbers and punctuation: 民國 35 年
+            apart = gap > 0.18 if pair.isascii() else gap - spacing > (0.7 if pair.isalnum() else 1.5)
+        yield " " if apart and " " not in pair else ""
+
+
 def _run(line: list[tuple[str, Box]], page: int) -> Run:
     """Spell a line out, with a space for each real gap."""
     while line[-1][0].isspace():
         line.pop()
     size = _size(line)
-    pieces = [line[0][0]]
-    for (before, last), (character, box) in pairwise(line):
-        pair, gap = before + character, (box.start - last.end) / size
-        if " " not in pair and gap > (0.18 if pair.isascii() else 0.7 if pair.isalnum() else 1.5):
-            pieces.append(" ")
-        pieces.append(character)
+    pieces = (character + space for (character, _), space in zip(line, [*_spaces(line, size), ""], strict=True))
     # A character outside the basic plane may come in two halves.
     text = "".join(pieces).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
     middle = median(box.top + box.bottom for _, box in line) / 2

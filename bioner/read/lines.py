@@ -93,15 +93,17 @@ def unwrap(lines: Sequence[Line]) -> tuple[str, tuple[tuple[int, int], ...]]:
 
 def glue(left: str, right: str) -> str:
     """What a line break stood for: a space between Latin words, else nothing."""
-    return " " if re.fullmatch("[A-Za-zÀ-ɏ.,;][A-Za-zÀ-ɏ]", left[-1:] + right[:1]) else ""
+    return " " if re.fullmatch(r"[A-Za-zÀ-ɏ.,;][A-Za-zÀ-ɏ]|[A-Za-z,]\d", left[-1:] + right[:1]) else ""
 
 
 def _columns(text: str) -> int:
     return 2 * len(text) - len(text.encode("ascii", "ignore"))
 
 
-def _doubled(text: str) -> int:
-    return 2 * len(text)
+def _first_word(text: str) -> int:
+    """The columns of what a line starts with."""
+    word = _WORD.match(text.lstrip())
+    return _columns(word[0]) if word else 0
 
 
 def _wrapped(lines: Sequence[Line], filled: list[int]) -> set[int]:
@@ -110,11 +112,12 @@ def _wrapped(lines: Sequence[Line], filled: list[int]) -> set[int]:
     broken = {index for index, after in following.items() if _is_broken(lines[index].text, lines[after].text)}
     if not broken:
         return set()
-    # Text is wrapped by width or by a count of characters: whichever the broken lines agree on.
+    # Plain text is wrapped by width or by a count of characters: whichever the broken lines agree on.
     by_width = {index: round(lines[index].end or _columns(lines[index].text)) for index in filled}
-    by_count = {index: _doubled(lines[index].text) for index in filled}
+    by_count = {index: round(lines[index].end or 2 * len(lines[index].text)) for index in filled}
     agreeing = [Counter(ends[index] // 2 for index in broken).most_common(1)[0][1] for ends in (by_width, by_count)]
-    ends, width = (by_count, _doubled) if agreeing[1] > agreeing[0] else (by_width, _columns)
+    counted = agreeing[1] > agreeing[0]
+    ends = by_count if counted else by_width
     margins = _margins(
         [(ends[index], lines[index].text + lines[following[index]].text) for index in broken],
         Counter(ends[index] for index in filled if index not in broken and _PROSE.search(lines[index].text)),
@@ -127,8 +130,7 @@ def _wrapped(lines: Sequence[Line], filled: list[int]) -> set[int]:
         nearest = bisect_left(margins, ends[index] - _SLACK)
         if nearest == len(margins) or _BULLET.match(next_line.text) or after > index + 1 + double_spaced:
             continue
-        word = _WORD.match(next_line.text.lstrip())
-        room = margins[nearest] - ends[index] - width(word[0] if word else "")
+        room = margins[nearest] - ends[index] - (2 if counted else _first_word(next_line.text))
         if _runs_on(line, next_line, room, margins[nearest], starts=index - 1 - double_spaced not in joined):
             joined.add(index)
     return joined

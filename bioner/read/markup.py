@@ -18,6 +18,7 @@ from bioner.read.streams import MAX_PROSE_BYTES, check_lines, check_size, open_p
 
 _CHUNK = 1 << 16
 _SHORT = 30
+_WORD_PROCESSOR = re.compile("Microsoft Word|LibreOffice|OpenOffice")  # as the generator of a web page
 _NOTE_NUMBER = re.compile(r"[\[(]?\d{0,3}[\])]?")  # when raised; it would run into a year after it
 
 
@@ -31,7 +32,7 @@ class _Flow(ABC):
         self.lines: list[str] = []
         self.pieces: list[str] = []
         self.rows: list[int] = []  # where in `lines` each open table row began
-        self.skipping = 0
+        self.skipping = self.size = 0
 
     def start(self, tag: str, attributes: Mapping[str, str]) -> None:
         tag = _local(tag)
@@ -60,7 +61,9 @@ class _Flow(ABC):
     def break_line(self) -> None:
         if (line := self.line()).strip():
             self.lines.append(line)
+            self.size += len(line.encode())
             check_lines(len(self.lines))
+            check_size(self.size, MAX_PROSE_BYTES, "Its text so far")
         self.pieces.clear()
 
     def close(self) -> str:
@@ -97,7 +100,7 @@ class _Page(_Flow):
 
     def __init__(self) -> None:
         super().__init__()
-        self.preformatted = self.raised = False
+        self.preformatted = self.raised = self.breaks_at_spaces = False
         self.main: list[int] = []
 
     def hides(self, tag: str, attributes: Mapping[str, str]) -> bool:
@@ -116,6 +119,8 @@ class _Page(_Flow):
             self.raised = not self.raised
         elif tag == "main":
             self.main.append(len(self.lines))
+        elif tag == "meta" and _WORD_PROCESSOR.match(attributes.get("content", "")):
+            self.breaks_at_spaces = True
 
     def leave(self, tag: str) -> None:
         self.enter(tag, {})
@@ -129,8 +134,8 @@ class _Page(_Flow):
             return super().line().strip("\n")
         # A line break in the source shows as nothing between Chinese characters, but still ends a heading.
         parts = [part for source in super().line().split("\n") if (part := re.sub("[ \t]+", " ", source).strip(" "))]
-        joints = [glue(left, right) for left, right in pairwise(parts)]
-        if joints and is_name(parts[0]) and parts[1][0].isalnum():
+        joints = [" " if self.breaks_at_spaces else glue(left, right) for left, right in pairwise(parts)]
+        if joints and not joints[0] and is_name(parts[0]) and parts[1][0].isalnum():
             joints[0] = "\n"
         return "".join(part + joint for part, joint in zip(parts, [*joints, ""], strict=False))
 
@@ -197,7 +202,9 @@ def markdown_text(source: str) -> str:
 
     source = re.sub(r"\A---\n\w+:.*?\n---\n", "", source, flags=re.DOTALL)
     source = re.sub(r"\[\^\w{1,20}\]:?|\*\*", "", source)  # CommonMark has no notes, and misses **林文德（）**字
-    return html_text(MarkdownIt("commonmark", {"breaks": True}).enable("table").disable("code").render(source))
+    # An indented line is a paragraph, not code, and a list keeps its numbers: 1901. 生於士林
+    markdown = MarkdownIt("commonmark", {"breaks": True}).enable("table").disable(["code", "list"])
+    return html_text(markdown.render(source))
 
 
 def word_text(stream: IO[bytes]) -> str:
@@ -217,5 +224,4 @@ def word_text(stream: IO[bytes]) -> str:
             while chunk := part.read(_CHUNK):
                 parser.feed(chunk)
         text = parser.close()
-    check_size(len(text.encode()), MAX_PROSE_BYTES, "Its text")
     return text

@@ -103,7 +103,7 @@ def read_opening(text: str) -> Opening:
         signs.add("heading")
         below = key[heading.end() :].lstrip().partition("\n")[0].removeprefix(lead["name"])
         line = key[: heading.end()] + below
-    if kind == "surname" and len(lead["name"]) < 4:
+    if kind == "surname" and len(lead["name"]) - len(bundled("surnames.tsv").prefix(lead["name"])) < 3:
         signs.discard("relative")  # 孫毓汶 is nobody's grandson
     rest = line[lead.end() :]
     clauses = re.sub("（[^（）]*）", "", rest)

@@ -43,7 +43,9 @@ def pdf_lines(stream: IO[bytes]) -> list[Line]:
                     if next(page.get_objects([pdfium.raw.FPDF_PAGEOBJ_IMAGE]), None):
                         pictured.add(number)
                 runs += found
-                check_size(size := size + sum(len(run.text.encode()) for run in found), MAX_PROSE_BYTES, "Its text")
+                check_size(
+                    size := size + sum(len(run.text.encode()) for run in found), MAX_PROSE_BYTES, "Its text so far"
+                )
     except pdfium.PdfiumError as error:
         if "password" in str(error).lower():
             raise InputError("The PDF has a password. Save a copy without one.") from None

@@ -15,6 +15,8 @@ MB = 1_000_000
 MAX_FILE_BYTES = 1000 * MB
 MAX_PROSE_BYTES = 50 * MB  # prose is held whole, while a table is read a row at a time
 MAX_UNPACKED_BYTES = 300 * MB
+MAX_MARKDOWN_BYTES = 10 * MB  # its parser is slow
+MAX_COLUMNS = 16_384  # as in Excel
 MAX_LINES = 1_000_000
 MAX_LINE_CHARACTERS = 30_000_000
 
@@ -27,7 +29,7 @@ _WINDOWS_BIG5 = str.maketrans("•∼､", "‧～﹑")
 _USER_DEFINED = ((0xFA, 0xFE, 0xE000), (0x8E, 0xA0, 0xE311), (0x81, 0x8D, 0xEEB8))
 _BIG5_TRAILS = bytes([*range(0x40, 0x7F), *range(0xA1, 0xFF)])
 _UNDECODABLE = "\udfff"
-_ADVICE = "Give --encoding (cp950 for Big5, gb18030, utf-16-le), or save the file as UTF-8."
+ENCODING_ADVICE = "Give --encoding (cp950 for Big5, gb18030, utf-16-le), or save the file as UTF-8."
 
 
 def check_size(size: int, limit: int, what: str = "The file") -> None:
@@ -48,13 +50,13 @@ def decode_lines(stream: IO[bytes], encoding: str | None) -> Iterator[str]:
         codec = codecs.lookup(encoding or _detect(stream)).name
         text = io.TextIOWrapper(stream, _SUPERSETS.get(codec, codec), errors=__name__)
     except LookupError:
-        raise InputError(f"There is no encoding {encoding!r}. {_ADVICE}") from None
+        raise InputError(f"There is no encoding {encoding!r}. {ENCODING_ADVICE}") from None
     with text:
         for number, line in enumerate(iter(partial(text.readline, MAX_LINE_CHARACTERS + 1), ""), 1):
             if len(line) > MAX_LINE_CHARACTERS:
                 raise InputError(f"Line {number} is over the limit of {MAX_LINE_CHARACTERS:,} characters. Split it.")
             if _UNDECODABLE in line:
-                raise InputError(f"Line {number} is not valid {codec}. {_ADVICE}")
+                raise InputError(f"Line {number} is not valid {codec}. {ENCODING_ADVICE}")
             yield line.translate(_WINDOWS_BIG5) if codec == "big5hkscs" else line.lstrip("\ufeff")
 
 
@@ -79,7 +81,7 @@ def _detect(stream: IO[bytes]) -> str:
     stream.seek(0)
     found = chardet.detect(sample, include_encodings=_ENCODINGS, no_match_encoding=None, compat_names=False)
     if not found["encoding"] or found["confidence"] < _MIN_CONFIDENCE:
-        raise InputError(f"The file is not text, or its encoding cannot be told. {_ADVICE}")
+        raise InputError(f"The file is not text, or its encoding cannot be told. {ENCODING_ADVICE}")
     return found["encoding"]
 
 

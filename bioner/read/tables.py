@@ -10,6 +10,8 @@ from typing import NamedTuple
 
 from bioner.errors import InputError
 from bioner.fold import HAN, fold
+from bioner.read.openings import read_opening
+from bioner.read.streams import MAX_COLUMNS
 
 Row = tuple[int, Sequence[str]]  # its number, counted from 1, and its cells
 
@@ -24,7 +26,7 @@ _SUBJECT_HEADERS = fold("subject 傳主 姓名 人名 name").split()
 _ID_HEADERS = fold("id 編號").split()
 _HAN = re.compile(f"[{HAN}]")
 _PROSE = re.compile(f"[{HAN}）)][，。；,;]|[{HAN}]{{20}}")
-_NAME = re.compile(f"[{HAN}][{HAN}·‧•・．]{{1,19}}")
+_NOBODY = fold("不詳 未詳 未知 待考 佚名 闕名 無名 無名氏 同上").split()
 
 
 class NoTextError(InputError):
@@ -42,7 +44,7 @@ class Record(NamedTuple):
 
 def records(rows: Iterable[Row], text_column: str | None, header: Sequence[str] | None = None) -> Iterator[Record]:
     """The rows that have text. Without `header`, it is looked for in `rows`, which may also have none."""
-    filled = (row for row in rows if any(cell.strip() for cell in row[1]))
+    filled = _filled(rows)
     sample = list(islice(filled, SAMPLE_ROWS))
     if header is None:
         above = _header_end(sample, text_column)
@@ -57,8 +59,23 @@ def records(rows: Iterable[Row], text_column: str | None, header: Sequence[str] 
         if header and any(map(_HAN.search, cells[len(header) :])) and column == len(header) - 1:
             raise InputError(f"Row {number} has more cells than the header. Name every column, and quote the text.")
         if (text := _cell(cells, column)) and cells != header:
-            name = "".join(_cell(cells, subject).split()).strip("\0")
-            yield Record(number, text, _cell(cells, key), name if _NAME.fullmatch(name) else None)
+            yield Record(number, text, _cell(cells, key), _subject(_cell(cells, subject), text))
+
+
+def _subject(cell: str, text: str) -> str | None:
+    """The name in a cell, without its title or years. One with no surname must be in the text too: 慶桂."""
+    name, signs = read_opening("".join(cell.split()))
+    if "heading" not in signs or fold(name) in _NOBODY:
+        return None
+    return name if "surname" in signs or "foreign" in signs or fold(name) in fold(text) else None
+
+
+def _filled(rows: Iterable[Row]) -> Iterator[Row]:
+    for number, cells in rows:
+        if len(cells) > MAX_COLUMNS:
+            raise InputError(f"Row {number} is over the limit of {MAX_COLUMNS:,} cells. Give each biography a row.")
+        if any(cell.strip() for cell in cells):
+            yield number, cells
 
 
 def header_key(cell: str) -> str:

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from bioner.fold import fold
+from bioner.fold import HAN, fold
 from bioner.read.openings import REACH, given_name, read_opening
 
 # What each sign adds to the odds that a paragraph starts a new life. Those of the first block are in openings.py.
@@ -33,6 +33,7 @@ _BEHIND, _AHEAD = 5000, 600  # how far around a paragraph names are looked for
 # These patterns read folded text.
 # 第二章　政治
 _SECTION = re.compile(r"第.{1,4}[章节篇卷编]|卷.{1,4}$|.{0,12}(?:篇|列传.{0,4}|人物志?|[族宗家支]谱.{0,8})$|[-=*_]{3}")
+_HEADLINE = re.compile(f"[{HAN}「」 ]{{4,20}}")  # 粵劇名伶雪影紅辭世
 _KIN = re.compile("[子男女弟兄孙妻父母夫配娶]")
 _VERSE = re.compile(r"(?:铭之?|铭.{0,8}[词辞]|系)[曰云][：，。]\s*\S")  # 銘曰：
 _NOT_VERSE = re.compile(r"(?![（「])(?=.{50})(?!.{0,30}兮)(?!(?:.{3,4}[，。？！；]){3}|(?:.{7}[，。]){2})")
@@ -154,11 +155,20 @@ def _is_volume(key: str, paragraphs: Sequence[_Paragraph], cuts: dict[int, int])
     """Whether the cuts are sure enough, and are not those of a foreword or of one life's relatives."""
     if not cuts or (len(cuts) == 1 and all(_weigh(p.signs) < _CUT - 1 for p in paragraphs[: min(cuts)])):
         return False
-    subject = _short(next(filter(None, (_called(key, p) for p in (*paragraphs[:2], paragraphs[min(cuts)]))), ""))
+    first = paragraphs[min(cuts)]
+    if len(cuts) == 1 and "taboo" in first.signs and not _was_epitaph(key, paragraphs[: min(cuts)], first.start):
+        return False  # a long preamble, then 君諱銓
+    subject = _short(next(filter(None, (_called(key, p) for p in (*paragraphs[:2], first))), ""))
     pieces = pairwise([*(paragraphs[index].start for index in cuts), len(key)])
     if len(subject) > 1 and 2 * sum(key.count(subject, start, end) > 1 for start, end in pieces) > len(cuts):
         return False
     return sum(max(weight + (paragraphs[index].gap > 1) - _DOUBT, 0) for index, weight in cuts.items()) >= _PROOF
+
+
+def _was_epitaph(key: str, paragraphs: Sequence[_Paragraph], end: int) -> bool:
+    """Whether the paragraphs before `end` have introduced someone formally, or closed with a verse."""
+    formal = any(not p.signs.isdisjoint(("taboo", "alias", "years")) for p in paragraphs)
+    return formal or _VERSE.search(key, 0, end) is not None
 
 
 def _layout(paragraphs: Sequence[_Paragraph], cuts: dict[int, int]) -> set[int]:
@@ -180,7 +190,8 @@ def _top(key: str, paragraphs: Sequence[_Paragraph], index: int, previous: int) 
         line = key[above.start : above.end]
         lead_in, found, _ = line.partition(name or "\n")
         if len(line) < 40 and not re.search("[，。：]", line):
-            if not (found or _SECTION.match(line)):
+            headline = _HEADLINE.fullmatch(line) and key[paragraphs[index - 2].end - 1] == "。"
+            if not (found or headline or _SECTION.match(line)):
                 break
         elif not found or len(name) < 3 or (subject and subject in line) or _KIN.search(lead_in[-12:] + line[:2]):
             break
