@@ -34,7 +34,8 @@ def inherited_surnames(
         while todo:
             for other in namesakes[todo.popleft()]:
                 is_open = other not in inherited and other != source and draft[other] is not draft.subject
-                if is_open and _lacks(draft[other], surname, lexicons):
+                own = (known[kin] for kin in [*subject_first[:1], *namesakes[other][:8]] if kin in known and len(draft[other].name) > 1)
+                if is_open and not draft[other].name.startswith(tuple(own)) and _lacks(draft[other], surname, lexicons):
                     inherited[other] = surname
                     todo.append(other)
     return inherited
@@ -87,6 +88,7 @@ def _lacks(person: Person, surname: str, lexicons: Lexicons) -> bool:
     if _NO_SURNAME_BEFORE.fullmatch(name) or (name.startswith(surname) and name != surname):
         return False
     if len(surname) > 1 and surname not in lexicons.surnames:  # Japanese given names run to four characters
-        return len(name) <= 2 or (len(name) <= 4 and len(lexicons.japanese_surnames.prefix(name[:-1])) < 2)
+        has_own = len(lexicons.japanese_surnames.prefix(name[:-1])) > 1 or lexicons.frequency(name[0]) > 2000
+        return len(name) <= 2 or (len(name) <= 4 and not has_own)
     shortened = any(len(mention.text) < len(name) for mention in person.mentions[:20])  # 孫權 beside 權
     return len(name) == 1 or (len(name) == 2 and not shortened and lexicons.frequency(name[0]) < _EVEN_IN_A_SLOT)

@@ -142,6 +142,8 @@ class Vitals:
         if not is_subject and "。" in key[start:end]:
             end = key.index("。", start, end)
         for found in _NATIVE.finditer(key, start, end + 1):
-            if found["place"] in self._lexicons.places or not _NOT_A_PLACE.fullmatch(found["place"]):
+            place, places = found["place"], self._lexicons.places
+            is_known = place in places or (place[-1] in "门家道" and places.prefix(place))  # 新竹北門人, not 朱熹門人
+            if is_known or not _NOT_A_PLACE.fullmatch(place):
                 return self._draft.text[slice(*found.span("place"))]
         return None

@@ -11,24 +11,27 @@ from bioner.types import AliasKind, Span
 
 _LATIN = r"[A-Za-zÀ-ɏḀ-ỿ](?:[A-Za-zÀ-ɏḀ-ỿⁿ\u0300-\u036f.'·\ 」-]{0,60}[A-Za-zÀ-ɏḀ-ỿⁿ.])"
 _OPENS = pattern("(?r)(?:{edge}(?<!」)|[公君人又而遂故因卒晚後以曰]|先生|晚年)")  # 君諱X, 因號X
-_LINK = pattern(r"(?:[之他她其]?[為曰作]|叫做?|則?是|有|包括|[之他她](?=「)|[：\ ]){0,2}")
+_LINK = pattern(r"(?=[有為作].[，。])|(?:[之他她其]?[為曰作]|叫做?|則?是|有|包括|[之他她](?=「)|[：\ ]){0,2}")  # not 字有開
 _QUOTED = pattern(r"[「\"](?<name>[^「」\"，。\n]{1,24})[」\"]")
 _BARE = pattern(
-    r"(?<name>{latin}|(?:{han}|[·ぁ-ヿ]){1,9}?) (?=$|{stop}|等|[一又別自晚]?[字號](?!{end})|或|(?<=...)[襲嗣]{end})",
+    r"(?<name>{latin}|(?:{han}|[·ぁ-ヿ]){1,9}?) (?=$|{stop}|等|[一又別自晚]?[字號](?!{end})|或|(?<=...)[襲嗣者]{end})",
     latin=_LATIN,
 )
-_NEXT = pattern(r"(?:（[^（）]{0,40}）)?(?:(?<comma>、|或)(?![一又別自晚]?[字號])|[和與及]|(?=「))")
-_QUOTED_BEFORE = pattern(r"(?r)(?:「(?<name>[^「」，。\n]{1,12})」[、和與及或]?){1,6}[為作的等之]{0,2}")
+_NEXT = pattern(r"(?:（[^（）]{0,40}）)?(?:(?<comma>、|或)(?![一又別自晚]?[字號])|[和與及]|(?=「)|(?<comma>，(?:或曰)?)(?!.?[號稱署])(?={han}{2,5}(?:居士|[山老道主散]人){end}))")
+_NAMED_BEFORE = pattern(  # 以「愁人」為|筆名, 以羅安達為|筆名
+    r"(?r)(?:「(?<name>[^「」，。\n]{1,12})」[、和與及或]?){1,6}[為作的等之]{0,2} | 以(?<name>{han}{2,4})作?為(?=[筆藝化])"
+)
 _IN_BRACKETS = pattern(
-    r"""\ ?（ (?: (?:日[語文]：\ ?(?<name>[^，；（）/]{2,16}?) | (?<name>[ぁ-ヿ][ぁ-ヿ\ ·]{2,20})) (?=[，；）/])
-              | (?:[^（）A-Za-z]{0,24}[，；：、])?\ ?(?:(?:Sir|Rev|Fr|Dr)\.?\ )?(?<name>{latin})\ ?(?=[，；）/（]) )""",
+    r"""(?:牧師|教授|醫師|博士|神父|姑娘|小姐|先生|女士|夫人)?\ ?（ (?: (?:日[語文]：\ ?(?<name>[^，；（）/]{2,16}?) | (?<name>[ぁ-ヿ][ぁ-ヿ\ ·]{2,20})) (?=[，、；）/])
+              | (?:[^（）A-Za-z]{0,24}[，；：、])?\ ?(?:(?:Sir|Rev|Fr|Dr|Miss|Mrs?)\.?\ )?(?<name>{latin})\ ?(?=[，；）/（]) )""",
     latin=_LATIN,
 )
 # What follows a term that is not declaring a name: 號稱十萬, 字畫遒勁, 名聞天下, 字邑人某.
 _NOT_A_NAME = {
     "courtesy": pattern("[畫跡裡體數的不]|.*[的了某]|[也者]$|行$"),
-    "": pattern("[稱令召泣哭呼聞列揚震噪的不隨]|.*[的了]|[也者焉]$"),
+    "": pattern("[稱令召泣哭呼聞列揚震噪的不隨如]|立[廟祠]|.*[的了]|[也者焉]$"),
 }
+_NOBODY = pattern(".*(?:之[父母戰]|的.*|.[大中小]學|.[廠團村社會校院部國]|公司|[兩二三四五七八九](?:君子|[家傑絕賢]))")  # 改名南京大學
 _LONGEST = {"courtesy": 3, "posthumous": 4, "original": 4, "other": 4, "pen": 5, "art": 6}  # unless quoted or tagged
 
 
@@ -50,16 +53,19 @@ def declared_names(key: str, terms: Lexicon, names: Mapping[int, int]) -> Iterat
         kind, reach = cast(tuple[AliasKind, str], terms[key[cue:after]])
         if cue < done or reach == "none":
             continue
-        if reach in ("any", "after") and (quoted := _QUOTED_BEFORE.match(key, max(done, cue - 90), cue)):
-            yield from (Declared(quoted.start(), *span, kind) for span in sorted(quoted.spans("name")))
+        if reach in ("any", "after") and (quoted := _NAMED_BEFORE.match(key, max(done, cue - 90), cue)):
+            spans = (span for span in sorted(quoted.spans("name")) if not _NOBODY.fullmatch(key, *span))
+            yield from (Declared(quoted.start(), *span, kind) for span in spans)
             done = after
             continue
         opens = reach in ("any", "name") or cue in ends or _OPENS.match(key, max(0, cue - 2), cue)
-        if reach == "after" or not (opens or (reach == "clause" and after in names)):
+        if reach == "after" or not (opens or (reach == "clause" and kind != "art" and after in names)):
             continue
         at = _LINK.match(key, after).end()  # type: ignore[union-attr]
-        needs_proof = reach in ("name", "given") or (reach == "clause" and key[after : after + 1] in "为是有作")
+        needs_proof = reach == "name" or (reach == "given" and after - cue == 1) or (reach == "clause" and at > after and key[after] in "为是有作")
         while span := _name_at(key, at, kind, names, needs_proof):
+            if kind not in ("courtesy", "art", "pen") and _NOBODY.fullmatch(key, *span[:2]):
+                break
             yield Declared(cue, span[0], span[1], kind, reach == "given")
             done = span[2]
             if reach == "given" or not (more := _NEXT.match(key, done)):
@@ -82,7 +88,7 @@ def _name_at(key: str, at: int, kind: str, names: Mapping[int, int], needs_proof
 def bracketed_names(key: str, spans: Sequence[Span]) -> Iterator[Declared]:
     """The names in brackets after a name: 巴克禮（Thomas Barclay，1849-1935）, 林先生（林文德）."""
     for span, following in zip(spans, [*spans[1:], None], strict=False):
-        if key[span.end : span.end + 1] not in ("（", " "):
+        if "（" not in key[span.end : span.end + 3]:
             continue
         if found := _IN_BRACKETS.match(key, span.end):
             yield Declared(span.end, *found.span("name"), "foreign")

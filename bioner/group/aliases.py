@@ -35,12 +35,13 @@ def attach(roster: Roster, alias: Declared, owner: Entry | None) -> bool:
         return False
     name, key = roster.text[alias.start : alias.end], roster.key[alias.start : alias.end]
     surname = roster.lexicons.surname(owner.key) if len(owner.key) > 2 or not alias.given else ""
+    leads = bool(surname) and bool(owner.spans) and owner.spans[0].start == 0  # the text's own choice of name
     if alias.given and (other := roster.entry_at.get(alias.start)) and other.itself is not owner:
         owner.absorb(other.itself)
     if alias.given and (owner.key.endswith("氏") or owner.key in roster.lexicons.surnames):  # 林氏，名謹娘
         stem = owner.name.removesuffix("氏")
         roster.rename(owner, name if key.startswith(fold(stem)) and len(key) > 1 else stem + name)
-    elif alias.given and roster.key[alias.cue] == "讳" and not owner.key.endswith(key):  # 劉君彥純，諱承弼
+    elif alias.given and roster.key[alias.cue] == "讳" and not owner.key.endswith(key) and not leads:  # 劉君彥純，諱承弼
         known_as = owner.name[len(surname) :]
         owner.aliases.setdefault(fold(known_as), Alias(known_as, "other"))
         roster.rename(owner, owner.name[: len(surname)] + name)
@@ -79,7 +80,7 @@ class _Owners:
         for span in self._spans_before(alias.cue):
             if not (entry := self._roster.entry_at.get(span.start)):
                 continue
-            if _BESIDE.fullmatch(key, span.end, alias.cue):
+            if _BESIDE.fullmatch(key, span.end, alias.cue) and not key.startswith("赐", span.end):
                 return entry.itself
             gap = key[span.end : min(alias.cue, span.end + 400)]
             if gap.count("（") < gap.count("）") or _OWNS.match(key, span.end) or _SOVEREIGN.fullmatch(entry.key):

@@ -11,12 +11,14 @@ _TITLES = "(?:府君|先生|[公君侯翁])"
 _TITLE_INSIDE = pattern("(?<surname>.{1,2}?){title}諱?(?<given>.{1,2})", title=_TITLES)  # 鄭君銖
 _TITLE_BETWEEN = pattern("(?r){title}(?<declares>，?[諱名])?", title=_TITLES)  # 游公諱|萬枝
 _LADY = pattern("氏|太?(?:夫人|孺人|安人|宜人|恭人|淑人|碩人)|太君|媼|氏女|皇?太?后")
+_BANNER = pattern("滿洲|蒙古|[鑲正][黃白紅藍]旗")
 # Where a text gives the surname of someone whom it names by the given name alone, the surest first.
 _SURNAME_APART = [
     pattern("(?<![本原百改賜同異夫母其俗])姓(?<surname>{han}{1,4}?)(?:氏|{end})"),  # 君姓汪氏
     pattern("(?<surname>{han}{1,2})氏{han}{0,3}?(?:[族宗支家世]譜|譜|家乘|世系)"),  # 廖氏族譜
     pattern("(?<surname>{han}{1,2})(?:府君|[公君侯]|先生|{lady})之?(?:墓|壙|神道|行[狀述]|家?傳)", lady=_LADY.pattern),  # 顧公墓誌銘
     pattern(r"(?<surname>{han}{1,2}?)(?:府君|(?<![國郡縣])[次長]?[公君](?![子主司園])|先生|{lady})", lady=_LADY.pattern),  # 武進張君之歿
+    pattern("(?<surname>{han}{1,2})氏(?:[長次二三四]房|[世之家宗族祖為自]|第?{count}世)"),  # 錦繡莊氏長房
 ]
 
 
@@ -32,6 +34,10 @@ def full_name(text: str, key: str, span: Span, lexicons: Lexicons) -> str:
         surname = surnames.prefix(folded[:-1])
         if surname and _LADY.fullmatch(folded, len(surname)):
             return name[: len(surname)] + "氏"
+        if surname and folded[len(surname) :] in lexicons.honorifics:  # 李君, 蘇師
+            return name[: len(surname)]
+        if len(folded) == 3 and folded.endswith("公") and lexicons.frequency(folded[0]) < 30:  # a genealogy's 雲階公
+            return name[:-1]
         if len(folded) > 3 and (inside := _TITLE_INSIDE.fullmatch(folded)) and inside["surname"] in surnames:
             return name[: inside.end("surname")] + name[inside.start("given") :]
     if len(folded) <= 2 and (title := _TITLE_BETWEEN.match(key, max(0, span.start - 4), span.start)):
@@ -51,8 +57,10 @@ def _surname_start(key: str, end: int, lexicons: Lexicons, per_million: int) -> 
 
 def surname_apart(text: str, key: str, at: int, lexicons: Lexicons) -> str:
     """The surname that the text gives for the person whose given name first stands at `at`, or ""."""
+    if _BANNER.search(key, at, at + 40):  # a Manchu goes by the given name alone
+        return ""
     for rank, rule in enumerate(_SURNAME_APART):
-        for found in rule.finditer(key, 0, at + (300 if rank == 0 else 0)):
+        for found in rule.finditer(key, 0, at + (300 if rule in (_SURNAME_APART[0], _SURNAME_APART[-1]) else 0)):
             start, end = found.span("surname")
             if rank > 0:
                 start = _surname_start(key, end, lexicons, 1 if rank < 3 else 30)

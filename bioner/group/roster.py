@@ -106,7 +106,7 @@ class Roster:
             return known[0]
         if longer := self._by_short_form.get(key):
             return _nearest(longer, span)
-        if len(key) <= 2 and key in self.lexicons.surnames and not self._is_given_name(span):
+        if len(key) <= 2 and key in self.lexicons.surnames and not self._is_given_name(key, span):
             return None
         return self._new(name)
 
@@ -118,10 +118,12 @@ class Roster:
             self._by_short_form[form].append(entry)
         return entry
 
-    def _is_given_name(self, span: Span) -> bool:
+    def _is_given_name(self, name: str, span: Span) -> bool:
         """Whether what could be a bare surname is not: 父高，太常博士; 諱琬; 子淇、泳."""
-        key, length = self.key, span.end - span.start
-        if self.lexicons.frequency(key[span.start : span.end]) < (60 if length == 1 else 1):
+        key = self.key
+        if len(name) < span.end - span.start:  # 蔡某
+            return False
+        if self.lexicons.frequency(name) < (60 if len(name) == 1 else 1):
             return True
         in_slot = _GIVEN_AFTER.match(key, 0, span.start) or self._terms.before(key, span.start)
         in_list = key[span.start - 1 : span.start] in "、次长" and key[span.end : span.end + 1] in "、，。；"

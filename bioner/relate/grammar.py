@@ -14,6 +14,7 @@ from bioner.relate.skeleton import Link, Skeleton
 from bioner.types import Biography, Tie
 
 _REACH = 60  # of any pattern that looks back
+_SPOUSE = Kin("spouse", "A")
 _NOUNS = ("noun", "short")
 
 
@@ -116,13 +117,15 @@ class _Reader:
             self._list_item(at, self.open)
         introduced = at in self.skeleton.declares or rules.INTRODUCED.match(self.text, at)
         if term := self.filled.get(at):
-            if term.use != "verb" or term.kin.neutral == "child":
+            nested = self._term_owned_by(at)  # 乃十四世祖廷貴之次子 is still about the subject
+            in_predicate = nested and self.text[nested.start - 1] in "之的" and not self._holder(nested, True)
+            if (term.use != "verb" or term.kin.neutral == "child") and not in_predicate:
                 self.actor, self.role = person, term
             if introduced and term.kin.neutral in rules.PLURAL:
                 self.heir = (person, at)
             if person == self.skeleton.subject and at < 12:  # 張某妻|秦，三原人
                 self.actor, self.role = person, None
-        elif self._before(rules.ACTS, at) and (introduced or not self._term_owned_by(at)):
+        elif self._before(rules.ACTS, at) and (introduced or not (self._term_owned_by(at) or rules.AFTER_DEATH.match(self.text, at))):
             self._acts(at, introduced=bool(introduced))
 
     def _acts(self, at: int, *, introduced: bool) -> None:
@@ -163,10 +166,14 @@ class _Reader:
         plural = term.kin.neutral in rules.PLURAL
         if owned and self._before(rules.SAID_TO_BE, owned.start()) and self._unfilled(term, owned, pronoun):
             return
-        if found := self._holder(term, stands_free):
+        if found := self._holder(term, stands_free, bool(owned)):
             rule = "owned slot" if owned and found[1] == "slot" else found[1]
             items = self._fill(owners, term, found[0], rule, *(owned.starts("owner")[:1] if owned else ()))
-            self.open = _List(owners, term, self.sentence, items) if plural else None
+            if term.kin.neutral == "son_in_law" and self.role and self.role.kin.neutral == "child" and not owned:
+                if self._before(rules.ASIDE, term.start):  # 長子甲（媳乙）
+                    self._link(self.actor, _SPOUSE, self.who[found[0]], term, "made", found[0])
+            if plural or self.role is None or term.kin.neutral != "spouse":  # 長甲，娶乙；次丙 goes on
+                self.open = _List(owners, term, self.sentence, items) if plural else None
         elif not self._unfilled(term, owned, pronoun) and term.use == "noun" and stands_free:
             if plural:
                 self.open = _List(owners, term, self.sentence)
@@ -211,7 +218,7 @@ class _Reader:
             return [self.owner, self.actor]  # 配鍾氏，生子二
         return [self.actor if self.role and self.actor is not None else self.owner]  # 父X，生三子
 
-    def _holder(self, term: Term, stands_free: bool) -> tuple[int, str] | None:
+    def _holder(self, term: Term, stands_free: bool, owned: bool = False) -> tuple[int, str] | None:
         """Where the name that fills the term's slot stands, and by which rule."""
         if term.use == "short" and not stands_free:
             return None
@@ -219,7 +226,10 @@ class _Reader:
             return found.end(), "slot"
         if term.count and (found := rules.AFTER_COMMA.match(self.text, term.end)):
             return found.end(), "item"
-        may_describe = term.kin.neutral == "spouse" if term.use == "short" else stands_free or term.end - term.start > 1
+        if term.use == "short":
+            may_describe = term.kin.neutral == "spouse" or (term.bears and owned)  # 配同邑陳氏; 璧生判官天禧
+        else:
+            may_describe = stands_free or term.end - term.start > 1
         if may_describe and (found := rules.DESCRIBED.match(self.text, term.end)):
             following = bisect_left(self.term_starts, term.end)
             if following == len(self.terms) or self.term_starts[following] >= found.end():
@@ -244,7 +254,7 @@ class _Reader:
 
     def _unfilled(self, term: Term, owned: Match | None, pronoun: Match | None) -> bool:
         """A term without a name after it says what someone already named is."""
-        if not rules.PREDICATE_ENDS.match(self.text, term.end):
+        if term.bears or not rules.PREDICATE_ENDS.match(self.text, term.end):
             return False
         if owned:
             if term.use == "short" and not (owned["of"] or self.text[term.start] == "之" or self.text.startswith("也", term.end)):
@@ -280,6 +290,8 @@ class _Reader:
         given = self._before(rules.DOES, term.start)
         if given and term.kin.neutral == "spouse" and rules.TO_HIM.match(self.text, term.end):  # 將X許配給他
             self._link(self.who[given.start()], term.kin, self.lead, term, "pronoun", given.start())
+        elif term.kin.neutral == "child" and (by := self._before(rules.BY, term.start)):  # 為X收養
+            self._link(self.who[by.start("name")], term.kin, self.actor, term, "made", by.start("name"))
         elif found := rules.OBJECT.match(self.text, term.end):
             if term.kin.neutral != "child":
                 self._marry(term, found.end(), self.who[given.start()] if given else None)

@@ -74,11 +74,12 @@ OWNER = pattern("(?r)(?<owner>{name}) {of}", of=_OF)
 OWNERS = pattern("(?r)(?<owner>{name}) (?:[和與跟]{plain}{0,12}?|[、及](?={name}[夫的所])) (?<owner>{name}) {of}", of=_OF, **_PARTS)
 LISTED = pattern("(?r)(?:(?<name>{name}){and}){1,12}(?<name>{name})[等兩]?")
 ACCOMPANIED = pattern("(?r){name}[與和偕攜跟率同](?:其|[他她]的)?")
+BY = pattern("(?r)[為被由給]{title}{0,12}(?<name>{name})(?:夫婦)?所?", **_PARTS)
 BORNE = pattern("(?r)[有生育下誕產]了?|[，：]各有")
 TOGETHER = pattern("(?r)(?:[與和跟]{title}{0,8}(?<name>{name})|[兩二]人|夫[妻婦]倆?|他們){plain}{0,8}", **_PARTS)
 ASIDE = pattern("(?r)[（/]|{name}，")  # 次子X（妻Y）
 PRONOUN = pattern("(?r)其|[他她我]們?的?|[兩二]人的|自己的|[公君]之?|先生的?")
-FREE = pattern("(?r){edge}|[與和及同偕攜隨從由以有命令遣率其的之而為事奉依受賜封蔭贈喪]")
+FREE = pattern("(?r){edge}|[與和及同偕攜隨從由以有命令遣率其的之而為事奉依受賜封蔭贈喪把將]")
 COUNTED = pattern("(?r)[有生育下共得舉]|[子女男兒]{and}?")  # 育有三子 is three sons
 MADE = pattern(r"(?r)(?<passive>[被給予與於由])?{title}{0,6}(?<name>{name})(?:收養|收|納|招|立|認)?[為作做當](?:其|他的|她的)?", **_PARTS)
 VERB_OPENS = pattern("(?r){edge}|{name}|[女妹姊姐而既後始初繼再續又乃遂已長次季幼歲笄一二三四五六七八九十]")
@@ -97,6 +98,7 @@ ACTS = pattern(
     **_PARTS,
 )
 INTRODUCED = pattern("{name}(?:者?，[字號]|者?，{plain}{1,12}人也?[，。]|，?[襲嗣])|@_+[字號]", **_PARTS)
+AFTER_DEATH = pattern("{name}(?:病[故逝]|[過去逝]世|死|歿)[之以]?後")  # 甲病故後，娶乙 is not about 甲
 SURNAME_ONLY = pattern("{name}[家府宅]")
 DESCRIBES = pattern("(?r){name}(?:（|[則即也亦]?[是為乃係]){plain}{0,24}", **_PARTS)  # 陳三立（|陳寅恪之父）
 SAID_TO_BE = pattern("(?r)[是為乃係]{title}{0,12}", **_PARTS)
