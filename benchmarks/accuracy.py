@@ -18,12 +18,12 @@ from opencc import OpenCC
 from peers import lac_recognizer, names_only
 from sections import SAMPLE, Table, show
 
-from bioner import Biography, Extractor, Span, Tagger, evaluate
+from bioner import Biography, Extractor, RelationClassifier, Span, Tagger, evaluate
 from bioner.evaluation import Evaluation, Score
 from bioner.labelled import Record, read_records
 from bioner.recognize import JiebaRecognizer, Recognizer, Union
 from bioner.recognize.peers import simplified
-from bioner.relate import Grammar, Relater, RelationClassifier
+from bioner.relate import Grammar, Relater
 
 SPAN_SETS = ("uner_gsd", "msra", "chisiec_ner")
 SURE = 0.9
