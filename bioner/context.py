@@ -17,14 +17,12 @@ WIDTH = 8  # characters of each context, and of the candidate
 _ROWS = 512
 
 
-def text_ids(features: Features, text: str) -> Ints:
-    """The rows of `features` for a text, followed by one for a line break, which pads `views`."""
-    return features(code_points(fold(text) + "\n"))
+def views(ids: Ints, spans: Ints) -> Ints:
+    """For each (start, end), WIDTH rows that hold the left context, the span and the right context side by side.
 
-
-def views(ids: Ints, spans: Sequence[tuple[int, int]]) -> Ints:
-    """For each span, WIDTH rows that hold its left context, its own characters and its right context side by side."""
-    starts, ends = np.array(spans, np.intp).reshape(-1, 2).T[..., None]
+    The last row of `ids`, a line break, is the padding.
+    """
+    starts, ends = spans.T[..., None]
     steps, padding = np.arange(WIDTH), len(ids) - 1
     own = np.where(starts + steps < ends, starts + steps, padding)
     parts = (starts - WIDTH + steps, own, ends + steps)
@@ -39,19 +37,19 @@ class ContextFilter:
 
     name = "context"
 
-    def __init__(self, model: ModelFolder, *, threshold: float = 0.2) -> None:
+    def __init__(self, model: ModelFolder, *, threshold: float = 0.5) -> None:
         self.threshold = threshold
         self._features = Features.load(model.path)
         self._network = model.network("context")
 
     @classmethod
-    def load(cls, folder: str | PathLike[str], *, threshold: float = 0.2) -> ContextFilter:
+    def load(cls, folder: str | PathLike[str], *, threshold: float = 0.5) -> ContextFilter:
         """The classifier that `bioner train context` wrote to `folder`."""
         return cls(ModelFolder.open(folder, "context"), threshold=threshold)
 
     def __call__(self, text: str, spans: Sequence[Span]) -> list[Span]:
         """The spans to keep."""
-        ids = text_ids(self._features, text)
+        ids = self._ids(text)
         return [
             span
             for span, chance in zip(spans, self._chances(ids, spans), strict=True)
@@ -60,9 +58,12 @@ class ContextFilter:
 
     def chances(self, text: str, spans: Sequence[Span]) -> list[float]:
         """How likely each span is to be a name."""
-        return self._chances(text_ids(self._features, text), spans)
+        return self._chances(self._ids(text), spans)
+
+    def _ids(self, text: str) -> Ints:
+        return self._features(code_points(fold(text) + "\n"))
 
     def _chances(self, ids: Ints, spans: Sequence[Span]) -> list[float]:
-        places = [(span.start, span.end) for span in spans]
+        places = np.array([(span.start, span.end) for span in spans])
         batches = (views(ids, places[first : first + _ROWS]) for first in range(0, len(places), _ROWS))
         return [chance for batch in batches for chance in np.exp(self._network(batch)[:, 1]).tolist()]

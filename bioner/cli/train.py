@@ -108,6 +108,30 @@ def context(
 
 
 @train.command()
+def relations(
+    command: typer.Context,
+    data: Annotated[list[Path], Argument(help="JSON Lines of people and kin, or of entities and relations.")],
+    out: Out,
+    dev: Dev = None,
+    embeddings: Embeddings = None,
+    epochs: Epochs = None,
+    batch_size: BatchSize = None,
+    learning_rate: Rate = None,
+    patience: Patience = None,
+    seed: Seed = None,
+    device: Device = None,
+    checkpoint: Checkpoint = None,
+) -> None:
+    """Train the relation classifier, on kinship or on labels of your own."""
+    from bioner.model import ModelFolder
+    from bioner.training import Schedule, train_relations
+
+    schedule = _schedule(Schedule(), command)
+    with _reporting(ModelFolder.reserve(out, "relations")):
+        train_relations(data, out, dev=dev or (), embeddings=embeddings, schedule=schedule)
+
+
+@train.command()
 def compare(
     command: typer.Context,
     data: Annotated[list[Path], Argument(help="Column or .jsonl files.")],
@@ -162,4 +186,4 @@ def _reporting(out: Path | None = None) -> Iterator[None]:
     finally:
         logger.removeHandler(handler)
     if out:
-        typer.echo(f"The model is in {out}. To use it: bioner extract PATH --model {out}")
+        typer.echo(f"The model is in {out}.")

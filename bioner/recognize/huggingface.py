@@ -19,14 +19,14 @@ _WINDOW = 256  # tokens; a longer one is slower a token, and longer than most mo
 
 
 class CharacterTokens:
-    """A BERT vocabulary read one token a folded character; line breaks, spaces and `spare` get unused tokens."""
+    """A BERT vocabulary read one token a folded character; line breaks and spaces get unused tokens."""
 
-    def __init__(self, tokenizer: Any, spare: str = "") -> None:
+    def __init__(self, tokenizer: Any) -> None:
         vocabulary = tokenizer.get_vocab()
         singles = {token: number for token, number in vocabulary.items() if len(token) == 1}
         tokens = {fold(token): number for token, number in sorted(singles.items())} | singles
         tokens |= {token.upper(): number for token, number in singles.items() if token.isascii()}
-        tokens |= {character: vocabulary[f"[unused{n}]"] for n, character in enumerate("\n " + spare, 1)}
+        tokens |= {character: vocabulary[f"[unused{n}]"] for n, character in enumerate("\n ", 1)}
         self._characters = Vocabulary("".join(tokens))
         self._tokens = np.array([tokenizer.unk_token_id, *tokens.values()], np.int32)
 
@@ -110,6 +110,6 @@ class HuggingFaceRecognizer:
 
         rows = torch.tensor([[*self._opening, *row, *self._closing] for row in windows.tolist()])
         with torch.inference_mode():
-            logits = torch.cat([self._model(part.to(self._model.device)).logits for part in rows.split(8)])
+            logits = torch.cat([self._model(part.to(self._model.device)).logits for part in torch.split(rows, 8)])
         chances: Floats = logits[:, len(self._opening) :][:, : windows.shape[1]].float().softmax(dim=-1).cpu().numpy()
         return chances

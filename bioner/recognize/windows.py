@@ -20,7 +20,8 @@ def read_windows(network: Network, ids: Ints, starts: Ints, width: int) -> Float
 def read_all(network: Network, ids: Ints, *, width: int = 200, margin: int = 10) -> Floats:
     """Scores for every character, each from a window in which it has `margin` characters on either side."""
     if len(ids) <= width:
-        return network(ids[None])[0]
+        scores: Floats = network(ids[None])[0]
+        return scores
     count = -(-(len(ids) - 2 * margin) // (width - 2 * margin))
     step = -(-(len(ids) - 2 * margin) // count)
     width = step + 2 * margin

@@ -9,5 +9,6 @@ from bioner.training.context import train_context  # noqa: E402
 from bioner.training.fit import Schedule  # noqa: E402
 from bioner.training.from_labels import compare_encoders, train_tagger  # noqa: E402
 from bioner.training.from_names import adapt_tagger  # noqa: E402
+from bioner.training.relations import train_relations  # noqa: E402
 
-__all__ = ["Schedule", "adapt_tagger", "compare_encoders", "train_context", "train_tagger"]
+__all__ = ["Schedule", "adapt_tagger", "compare_encoders", "train_context", "train_relations", "train_tagger"]

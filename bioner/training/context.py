@@ -88,7 +88,7 @@ class _Examples:
 
         def clear(spans: Ints) -> Ints:
             spans = spans[spans[:, 1] < len(outside)]
-            return spans[outside[spans[:, 1]] - outside[spans[:, 0]] == spans[:, 1] - spans[:, 0]]
+            return spans.compress(outside[spans[:, 1]] - outside[spans[:, 0]] == spans[:, 1] - spans[:, 0], axis=0)
 
         def of_length(starts: Ints, length: int) -> Ints:
             return np.column_stack([starts, starts + length])

@@ -125,13 +125,13 @@ def _resume(checkpoint: Path, run: str, device: str) -> list[Any]:
         raise InputError(f"{checkpoint} is not a checkpoint, or is damaged. {advice}") from error
     if found != run:
         raise InputError(f"{checkpoint} is from a run with other data or settings. {advice}")
-    return state
+    return list(state)
 
 
 def shuffled(arrays: Sequence[Ints | Floats], schedule: Schedule, rng: np.random.Generator) -> list[Batch]:
     """The rows of parallel arrays, in batches of a random order."""
     order = torch.from_numpy(rng.permutation(len(arrays[0]))).to(schedule.device)
-    columns = (torch.tensor(array, device=schedule.device)[order].split(schedule.batch_size) for array in arrays)
+    columns = (torch.split(torch.tensor(a, device=schedule.device)[order], schedule.batch_size) for a in arrays)
     return list(zip(*columns, strict=True))
 
 

@@ -76,7 +76,7 @@ class RecurrentTagger(nn.Module):
         self.choices = encoder
         widths = [*WIDTHS, *[_EXTRA_WIDTH] * (len(sizes) - len(WIDTHS))]
         self.embeddings = nn.ModuleList(nn.Embedding(*shape) for shape in zip(sizes, widths, strict=True))
-        nn.init.normal_(self.embeddings[1].weight, std=0.02)  # a pair never seen in training should say nothing
+        nn.init.normal_(self.get_parameter("embeddings.1.weight"), std=0.02)  # a pair never seen should say nothing
         self.dropout = nn.Dropout(dropout)
         cell = nn.LSTM if encoder.cell == "lstm" else nn.GRU
         self.encoder = cell(sum(widths), hidden, num_layers=2, bidirectional=encoder.bidirectional, batch_first=True)
@@ -117,8 +117,8 @@ class TransformerLayer(nn.Module):
         parts = self.query_key_value(states).view(rows, length, 3, self.heads, self.HEAD).permute(2, 0, 3, 1, 4)
         attention = functional.scaled_dot_product_attention(parts[0], parts[1], parts[2])
         states = self.first_norm(states + self.attended(attention.transpose(1, 2).reshape(rows, length, -1)))
-        states = self.second_norm(states + self.contract(functional.gelu(self.expand(states))))
-        return states
+        following: Tensor = self.second_norm(states + self.contract(functional.gelu(self.expand(states))))
+        return following
 
 
 class TransformerTagger(nn.Module):

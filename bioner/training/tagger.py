@@ -5,9 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import Tensor, nn
 
 from bioner.features import Features
@@ -37,7 +39,7 @@ def crops(
     def batches(rng: np.random.Generator) -> list[Batch]:
         stream = source(rng)
         shift, rows = int(rng.integers(width)), -(-len(stream) // width)
-        arrays = (stream.ids(encode), stream.targets)
+        arrays: tuple[NDArray[Any], ...] = (stream.ids(encode), stream.targets)
         return shuffled([np.resize(np.roll(a, shift, 0), (rows, width, *a.shape[1:])) for a in arrays], schedule, rng)
 
     return batches
@@ -64,7 +66,7 @@ def right_and_guessed(
     scores: Floats, truth: Stream, labels: Sequence[str], transitions: Floats | None = None
 ) -> tuple[set[tuple[int, int, str]], set[tuple[int, int, str]]]:
     """The true spans and those that `scores` give, leaving out guesses that touch an unknown tag."""
-    known = truth.targets.any(axis=1)
+    known = truth.targets.max(axis=1) > 0
     targets = np.log(truth.targets.astype(np.float32) + 1e-6)
     targets[~known, 0] = 0
     well_formed = constraints(labels)
