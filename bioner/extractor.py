@@ -74,8 +74,6 @@ class Extractor:
         self.relaters = tuple([self._default_relater()] if relaters is None else relaters)
 
     def _default_relater(self) -> Relater:
-        if "relations" not in self._models:
-            return Grammar(self.lexicons)
         model = self._models["relations"]
         if self._fast and model.path.parent == BUNDLED:
             return Grammar(self.lexicons)

@@ -19,6 +19,7 @@ from bioner.recognize.listed import LISTED
 from bioner.types import Span
 
 _KEEP = 0.3  # the confidence under which a weighing stage drops a candidate
+_NEGLIGIBLE = 0.03  # a rule that could cost a candidate less than this is not tried
 _DECLARED = pattern("(?r)[字號諱名曰]")
 
 
@@ -40,9 +41,10 @@ class _Stage:
     def __call__(self, text: str, spans: Sequence[Span]) -> list[Span]:
         key = fold(text)
         breaks = self._rule(key, spans)
+        beyond_doubt = 1 if self.strict else 1 - _NEGLIGIBLE / self.doubt
         kept = []
         for span in spans:
-            if span.source == LISTED or not breaks(key[span.start : span.end], span):
+            if span.source == LISTED or span.confidence > beyond_doubt or not breaks(key[span.start : span.end], span):
                 kept.append(span)
             elif not self.strict:
                 confidence = span.confidence / (span.confidence + (1 - span.confidence) * self.doubt)

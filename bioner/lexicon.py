@@ -88,7 +88,10 @@ class Lexicon(Mapping[str, Row]):
 
     def prefix(self, key: str, longest: int = 4) -> str:
         """The longest word that a folded string starts with, or ""."""
-        return next((key[:n] for n in range(min(longest, len(key)), 0, -1) if key[:n] in self._columns), "")
+        word = key[:longest]
+        while word and word not in self._columns:
+            word = word[:-1]
+        return word
 
 
 def _checked(row: Sequence[str]) -> Sequence[str]:

@@ -11,7 +11,9 @@ from bioner.types import Tie
 
 Numbered = tuple[int, int, Tie]  # the indexes of a tie's person and relative, and the tie
 
-_CHILDREN = pattern("(?:育有?|[生有]|生有|生下)(?:(?<count>{count})[個名]?(?:兒子|女兒|[子男女])[、及和與]?){1,2}(?![子女])")
+_CHILDREN = pattern(
+    "(?:育有?|[生有]|生有|生下)(?:(?<count>{count})[個名]?(?:兒子|女兒|[子男女])[、及和與]?){1,2}(?![子女])"
+)
 _SEARCH = 200  # people looked at when checking for a cycle
 
 

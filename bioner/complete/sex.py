@@ -28,7 +28,9 @@ def sexes(key: str, draft: Biography, kinship: list[Numbered], lexicons: Lexicon
             if tie.relation in ("husband", "wife"):
                 sex.setdefault(person, _OPPOSITE[told])
     for number, person_ in enumerate(draft):
-        if number not in sex and (shown := _shown(key, person_, lexicons) or (person_ is draft.subject and _spoken(key))):
+        if number not in sex and (
+            shown := _shown(key, person_, lexicons) or (person_ is draft.subject and _spoken(key))
+        ):
             sex[number] = shown
     for person, relative, tie in by_confidence:
         if tie.relation == "spouse":

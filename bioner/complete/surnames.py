@@ -16,7 +16,9 @@ from bioner.types import Biography, Person
 _MALE_LINE = pattern("(?:[FBS][0-9y+*°½-]*)*(?:[FBSDZ][0-9y+*°½-]*)|G[+-].°?|K")  # codes that pass through men only
 _BANNERMAN = pattern("(?<!漢軍)[鑲正][黃白紅藍]旗|滿洲|蒙古|宗室|覺羅|女真|契丹|唐兀|畏[吾兀]|[部氏]人|{han}{3}氏，")
 _GIVEN_AFTER = pattern("(?r)[諱名曰、次長]")
-_NO_SURNAME_BEFORE = pattern(".*[氏·].*|.{1,2}[帝后]|[太高世中文武宣仁英神哲徽孝光理憲穆敬德順肅代玄睿真][宗祖]|[太世王]子|.*公主")  # 陳氏, 宣宗
+_NO_SURNAME_BEFORE = pattern(
+    ".*[氏·].*|.{1,2}[帝后]|[太高世中文武宣仁英神哲徽孝光理憲穆敬德順肅代玄睿真][宗祖]|[太世王]子|.*公主"
+)  # 陳氏, 宣宗
 # Bearers per million of a surname at which the first character of a name of two is taken for it.
 _EVEN_IN_A_SLOT, _IN_PROSE, _OF_THE_SUBJECT = 6000, 400, 10
 
@@ -34,7 +36,11 @@ def inherited_surnames(
         while todo:
             for other in namesakes[todo.popleft()]:
                 is_open = other not in inherited and other != source and draft[other] is not draft.subject
-                own = (known[kin] for kin in [*subject_first[:1], *namesakes[other][:8]] if kin in known and len(draft[other].name) > 1)
+                own = (
+                    known[kin]
+                    for kin in [*subject_first[:1], *namesakes[other][:8]]
+                    if kin in known and len(draft[other].name) > 1
+                )
                 if is_open and not draft[other].name.startswith(tuple(own)) and _lacks(draft[other], surname, lexicons):
                     inherited[other] = surname
                     todo.append(other)

@@ -26,7 +26,9 @@ _EVENT = pattern(
       | 陣亡|戰死|就義|犧牲|槍決|處決|與世長辭|捐館|棄養|自[盡殺縊]|[卒歿薨逝](?![業伍])|[死終故](?=於)
       | (?<=[年月日疾病）時丑寅卯辰巳午未申酉戌亥])[終故](?={end}) | [痛慟](?=於)"""
 )
-_AGE = pattern("[^。\n]{0,30}?(?:[享得終行]年|享[嵩耆上]?壽|春秋|[，。][年壽][一二三四五六七八九十0-9])")  # 病逝，享年七十
+_AGE = pattern(
+    "[^。\n]{0,30}?(?:[享得終行]年|享[嵩耆上]?壽|春秋|[，。][年壽][一二三四五六七八九十0-9])"
+)  # 病逝，享年七十
 _YEAR_FOLLOWS = pattern(r"[於在：\ ]{0,2}(?:[清明宋元唐]朝?(?:{han}宗)?|日[治據本](?:時[期代])?|中華|農曆)?")
 _LATER = pattern("(?<next>[翌次明隔]年)|[同是]年|[越又](?<count>{count})年|(?<count>{count})年[後后]")  # 翌年病逝
 _RELATIVE = pattern(
@@ -76,7 +78,9 @@ class Vitals:
                 born, died = self._range(bracket.end(), max(end, bracket.end()), any_year=True)
         if person is self._draft.subject and person.mentions and not (born and died):
             start = person.mentions[0].end
-            end = min(self._own_stretch(person, start, _REACH), (self._key.find("。", start, start + _REACH) + 1) or 10**9)
+            end = min(
+                self._own_stretch(person, start, _REACH), (self._key.find("。", start, start + _REACH) + 1) or 10**9
+            )
             for found in (self._range(start, end), self._stated()):
                 born, died = born or found[0], died or found[1]
         return born, died if not (born and died) or 0 <= died - born < 125 else None
@@ -114,7 +118,9 @@ class Vitals:
     def _years_of(self, sentence: int, start: int, end: int) -> Iterator[int]:
         """The years that may date the event at `start:end`, the likeliest first."""
         key = self._key
-        yield from (year.value for year in self._years_in(end, end + 12) if _YEAR_FOLLOWS.fullmatch(key, end, year.start))
+        yield from (
+            year.value for year in self._years_in(end, end + 12) if _YEAR_FOLLOWS.fullmatch(key, end, year.start)
+        )
         for year in self._years_in(start - _SENTENCE, start)[-1:]:
             if later := _LATER.search(key, max(year.end, sentence), start):
                 yield year.value + (1 if later["next"] else parse_number(later["count"] or "") or 0)
@@ -127,7 +133,9 @@ class Vitals:
         clause = max(start, key.rfind("，", start, end) + 1)
         names = self._others[bisect_left(self._others, start) : bisect(self._others, end)]
         claims = [at for at in names if at >= clause or key[at - 1] in "，；。\n" or terms.before(key, at)]
-        claims += [at for found in _RELATIVE.finditer(key, start, end) if (at := found.start()) >= clause or at == start]
+        claims += [
+            at for found in _RELATIVE.finditer(key, start, end) if (at := found.start()) >= clause or at == start
+        ]
         mentions = self._draft.subject.mentions if self._draft.subject else ()
         own = bisect_left(mentions, end, key=lambda mention: mention.start)
         return not claims or (own > 0 and mentions[own - 1].start > max(claims))

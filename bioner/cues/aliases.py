@@ -11,13 +11,17 @@ from bioner.types import AliasKind, Span
 
 _LATIN = r"[A-Za-zÀ-ɏḀ-ỿ](?:[A-Za-zÀ-ɏḀ-ỿⁿ\u0300-\u036f.'·\ 」-]{0,60}[A-Za-zÀ-ɏḀ-ỿⁿ.])"
 _OPENS = pattern("(?r)(?:{edge}(?<!」)|[公君人又而遂故因卒晚後以曰]|先生|晚年)")  # 君諱X, 因號X
-_LINK = pattern(r"(?=[有為作].[，。])|(?:[之他她其]?[為曰作]|叫做?|則?是|有|包括|[之他她](?=「)|[：\ ]){0,2}")  # not 字有開
+_LINK = pattern(
+    r"(?=[有為作].[，。])|(?:[之他她其]?[為曰作]|叫做?|則?是|有|包括|[之他她](?=「)|[：\ ]){0,2}"
+)  # not 字有開
 _QUOTED = pattern(r"[「\"](?<name>[^「」\"，。\n]{1,24})[」\"]")
 _BARE = pattern(
     r"(?<name>{latin}|(?:{han}|[·ぁ-ヿ]){1,9}?) (?=$|{stop}|等|[一又別自晚]?[字號](?!{end})|或|(?<=...)[襲嗣者]{end})",
     latin=_LATIN,
 )
-_NEXT = pattern(r"(?:（[^（）]{0,40}）)?(?:(?<comma>、|或)(?![一又別自晚]?[字號])|[和與及]|(?=「)|(?<comma>，(?:或曰)?)(?!.?[號稱署])(?={han}{2,5}(?:居士|[山老道主散]人){end}))")
+_NEXT = pattern(
+    r"(?:（[^（）]{0,40}）)?(?:(?<comma>、|或)(?![一又別自晚]?[字號])|[和與及]|(?=「)|(?<comma>，(?:或曰)?)(?!.?[號稱署])(?={han}{2,5}(?:居士|[山老道主散]人){end}))"
+)
 _NAMED_BEFORE = pattern(  # 以「愁人」為|筆名, 以羅安達為|筆名
     r"(?r)(?:「(?<name>[^「」，。\n]{1,12})」[、和與及或]?){1,6}[為作的等之]{0,2} | 以(?<name>{han}{2,4})作?為(?=[筆藝化])"
 )
@@ -31,7 +35,9 @@ _NOT_A_NAME = {
     "courtesy": pattern("[畫跡裡體數的不]|.*[的了某]|[也者]$|行$"),
     "": pattern("[稱令召泣哭呼聞列揚震噪的不隨如]|立[廟祠]|.*[的了]|[也者焉]$"),
 }
-_NOBODY = pattern(".*(?:之[父母戰]|的.*|.[大中小]學|.[廠團村社會校院部國]|公司|[兩二三四五七八九](?:君子|[家傑絕賢]))")  # 改名南京大學
+_NOBODY = pattern(
+    ".*(?:之[父母戰]|的.*|.[大中小]學|.[廠團村社會校院部國]|公司|[兩二三四五七八九](?:君子|[家傑絕賢]))"
+)  # 改名南京大學
 _LONGEST = {"courtesy": 3, "posthumous": 4, "original": 4, "other": 4, "pen": 5, "art": 6}  # unless quoted or tagged
 
 
@@ -62,7 +68,11 @@ def declared_names(key: str, terms: Lexicon, names: Mapping[int, int]) -> Iterat
         if reach == "after" or not (opens or (reach == "clause" and kind != "art" and after in names)):
             continue
         at = _LINK.match(key, after).end()  # type: ignore[union-attr]
-        needs_proof = reach == "name" or (reach == "given" and after - cue == 1) or (reach == "clause" and at > after and key[after] in "为是有作")
+        needs_proof = (
+            reach == "name"
+            or (reach == "given" and after - cue == 1)
+            or (reach == "clause" and at > after and key[after] in "为是有作")
+        )
         while span := _name_at(key, at, kind, names, needs_proof):
             if kind not in ("courtesy", "art", "pen") and _NOBODY.fullmatch(key, *span[:2]):
                 break

@@ -28,7 +28,9 @@ _YEAR = pattern(
 )
 _DATES_ALONE = pattern("(?<![^。\n；於])|(?<=，)[^，。]{1,4}年(?:[正閏一二三四五六七八九十]{1,3}月|[春夏秋冬卒薨])")
 _IN_A_REIGN = pattern("(?r)[初中末間]|年間")
-_BEFORE_ERA = pattern(r"(?r)(?: (?<republic>民國?前) | (?<bc>(?:[西公紀]元|(?<!{han}))前|[於在]前) | (?<ad>[西公]元|西曆) )\ ?")
+_BEFORE_ERA = pattern(
+    r"(?r)(?: (?<republic>民國?前) | (?<bc>(?:[西公紀]元|(?<!{han}))前|[於在]前) | (?<ad>[西公]元|西曆) )\ ?"
+)
 
 
 class Year(NamedTuple):
@@ -76,7 +78,11 @@ def find_years(key: str, eras: Lexicon | None = None) -> list[Year]:
         name = next((before[-n:] for n in (4, 3, 2) if before[-n:] in index), "")
         prefix = _BEFORE_ERA.match(key, max(0, start - 4), start)
         if not name and number and number < 70:  # 天啟初…三年卒
-            vague = (key[at - 2 : at] for found in _IN_A_REIGN.finditer(key, max(done, start - 200), start) for at in found.starts())
+            vague = (
+                key[at - 2 : at]
+                for found in _IN_A_REIGN.finditer(key, max(done, start - 200), start)
+                for at in found.starts()
+            )
             reign = next((index[word] for word in vague if word in index), reign)
         reign, done = index.get(name, reign), found.end()
         values: list[int | None] = []

@@ -100,6 +100,10 @@ class KinTerms:
                 raise InputError(f"The kin term {row[0]} needs a relation, a code and a use: 阿爹, father, F, noun.")
         self._marks = {fold(word): code for word, _, code, use in lexicon.rows if use == "mark"}
         self._words = Lexicon(row for row in lexicon.rows if row[3] != "mark")
+        self._slots = {
+            word: None if use in ("none", "mutual") else Kin(relation, code or None)
+            for word, (relation, code, use) in self._words.items()
+        }
         self._marks_before = pattern("(?r)(?<mark>{mark}|第?{count}[個位任名世代]?){1,3}", mark=any_of(self._marks))
 
     def find(self, key: str) -> list[Term]:
@@ -135,11 +139,13 @@ class KinTerms:
 
     def before(self, key: str, start: int) -> Kin | None:
         """The kin whose slot a name at `start` would fill: 父諱|文炳, 娶|陳氏."""
-        link = _LINK_BEFORE.match(key, max(0, start - 3), start)
-        for end in dict.fromkeys((link.start() if link else start, start)):
-            word = next((key[end - n : end] for n in (3, 2, 1) if n <= end and key[end - n : end] in self._words), "")
-            if word and self._words[word][2] not in ("none", "mutual"):
-                return Kin(self._words[word][0], self._words[word][1] or None)
+        link = _LINK_BEFORE.match(key, 0, start)
+        for end in (link.start(), start) if link else (start,):
+            word = key[max(0, end - 3) : end]
+            while word and word not in self._slots:
+                word = word[1:]
+            if kin := self._slots.get(word):
+                return kin
         return None
 
 

@@ -6,7 +6,9 @@ from bioner.fold import fold
 
 _DIGITS = {
     character: value
-    for value, characters in enumerate(["0〇零", "1一壹元", "2二貳兩", "3三叁參", "4四肆", "5五伍", "6六陸", "7七柒", "8八捌", "9九玖"])
+    for value, characters in enumerate(
+        ["0〇零", "1一壹元", "2二貳兩", "3三叁參", "4四肆", "5五伍", "6六陸", "7七柒", "8八捌", "9九玖"]
+    )
     for character in fold(characters)
 }
 _UNITS = {"十": 10, "拾": 10, "百": 100, "千": 1000}

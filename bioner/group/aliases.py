@@ -13,7 +13,9 @@ from bioner.group.entry import Entry
 from bioner.group.roster import Roster
 from bioner.types import Alias, Span
 
-_SECOND_NAME_GAP = pattern(r"(?:先生|女士|[公君者翁])?(?:（[^（）]{0,40}）)?[，（\n\ ]?(?:俗?[字號姓]{han}{1,4}，|{han}{1,2}氏，)*")
+_SECOND_NAME_GAP = pattern(
+    r"(?:先生|女士|[公君者翁])?(?:（[^（）]{0,40}）)?[，（\n\ ]?(?:俗?[字號姓]{han}{1,4}，|{han}{1,2}氏，)*"
+)
 _BESIDE = pattern(r"(?:先生|女士|[公君者翁])?(?:（[^（）]{0,80}）)?[，（\ ]?|\ ?（[^（）]{0,80}")
 _SAME_SENTENCE = pattern(r"(?:[^。；\n（）]|（[^（）]{0,60}）){0,60}（?[^。；\n（）]{0,30}")
 _LEADS_CLAUSE = pattern("(?r){edge}(?<![、（])[長次季幼三四五]?[曰為]?")
@@ -41,12 +43,16 @@ def attach(roster: Roster, alias: Declared, owner: Entry | None) -> bool:
     if alias.given and (owner.key.endswith("氏") or owner.key in roster.lexicons.surnames):  # 林氏，名謹娘
         stem = owner.name.removesuffix("氏")
         roster.rename(owner, name if key.startswith(fold(stem)) and len(key) > 1 else stem + name)
-    elif alias.given and roster.key[alias.cue] == "讳" and not owner.key.endswith(key) and not leads:  # 劉君彥純，諱承弼
+    elif (
+        alias.given and roster.key[alias.cue] == "讳" and not owner.key.endswith(key) and not leads
+    ):  # 劉君彥純，諱承弼
         known_as = owner.name[len(surname) :]
         owner.aliases.setdefault(fold(known_as), Alias(known_as, "other"))
         roster.rename(owner, owner.name[: len(surname)] + name)
     elif not (alias.given and owner.key.endswith(key)):
-        owner.aliases[key] = Alias(name, alias.kind) if alias.kind == "courtesy" else owner.aliases.get(key, Alias(name, alias.kind))
+        owner.aliases[key] = (
+            Alias(name, alias.kind) if alias.kind == "courtesy" else owner.aliases.get(key, Alias(name, alias.kind))
+        )
     if not alias.given and not key.isascii() and alias.start not in roster.entry_at:
         owner.spans.append(Span(alias.start, alias.end, confidence=0.0))
     for form in (key, surname + key) if len(key) > 1 or alias.given else ():
@@ -99,8 +105,14 @@ class _Owners:
         leads = _LEADS_CLAUSE.match(key, max(0, span.start - 3), span.start) is not None
         if in_sentence:
             is_set_off = key.startswith(("，", "（", " "), span.end)
-            return declares or ((in_slot or leads) and (is_set_off or alias.kind != "posthumous" or key[span.end] in "嗣袭卒"))
-        heads_paragraph = key[span.start - 1 : span.start] in "\n" or key[span.start - 2 : span.start] in ("\n子", "\n弟", "\n孙")
+            return declares or (
+                (in_slot or leads) and (is_set_off or alias.kind != "posthumous" or key[span.end] in "嗣袭卒")
+            )
+        heads_paragraph = key[span.start - 1 : span.start] in "\n" or key[span.start - 2 : span.start] in (
+            "\n子",
+            "\n弟",
+            "\n孙",
+        )
         return (heads_paragraph or (in_slot and key[span.end] in "嗣袭")) and (
             _TAKES_OVER.match(key, span.end) is not None or len(entry.spans) > 2
         )

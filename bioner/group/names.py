@@ -16,8 +16,12 @@ _BANNER = pattern("滿洲|蒙古|[鑲正][黃白紅藍]旗")
 _SURNAME_APART = [
     pattern("(?<![本原百改賜同異夫母其俗])姓(?<surname>{han}{1,4}?)(?:氏|{end})"),  # 君姓汪氏
     pattern("(?<surname>{han}{1,2})氏{han}{0,3}?(?:[族宗支家世]譜|譜|家乘|世系)"),  # 廖氏族譜
-    pattern("(?<surname>{han}{1,2})(?:府君|[公君侯]|先生|{lady})之?(?:墓|壙|神道|行[狀述]|家?傳)", lady=_LADY.pattern),  # 顧公墓誌銘
-    pattern(r"(?<surname>{han}{1,2}?)(?:府君|(?<![國郡縣])[次長]?[公君](?![子主司園])|先生|{lady})", lady=_LADY.pattern),  # 武進張君之歿
+    pattern(
+        "(?<surname>{han}{1,2})(?:府君|[公君侯]|先生|{lady})之?(?:墓|壙|神道|行[狀述]|家?傳)", lady=_LADY.pattern
+    ),  # 顧公墓誌銘
+    pattern(
+        r"(?<surname>{han}{1,2}?)(?:府君|(?<![國郡縣])[次長]?[公君](?![子主司園])|先生|{lady})", lady=_LADY.pattern
+    ),  # 武進張君之歿
     pattern("(?<surname>{han}{1,2})氏(?:[長次二三四]房|[世之家宗族祖為自]|第?{count}世)"),  # 錦繡莊氏長房
 ]
 
@@ -27,7 +31,9 @@ def full_name(text: str, key: str, span: Span, lexicons: Lexicons) -> str:
     name, folded, surnames = text[span.start : span.end], key[span.start : span.end], lexicons.surnames
     if folded.removesuffix("氏") in surnames:
         kin = kin_terms(lexicons.kin_terms).before(key, span.start)
-        in_a_womans_slot = kin and kin.sex == "female" and kin.neutral not in ("child", "grandchild", "sibling", "nephew")
+        in_a_womans_slot = (
+            kin and kin.sex == "female" and kin.neutral not in ("child", "grandchild", "sibling", "nephew")
+        )
         if folded.endswith("氏") or in_a_womans_slot or _LADY.match(key, span.end):
             return name.removesuffix("氏") + "氏"
     if len(folded) > 1:
@@ -44,7 +50,10 @@ def full_name(text: str, key: str, span: Span, lexicons: Lexicons) -> str:
         # In 西平侯沐英 and 英國公李勣 the title is a fief's, and the name is whole.
         is_whole = len(folded) == 2 and lexicons.frequency(folded[0]) > (2000 if title[0] not in "公侯" else 20)
         if title["declares"] or not is_whole:
-            return text[_surname_start(key, title.start(), lexicons, 3 if title["declares"] else 60) : title.start()] + name
+            return (
+                text[_surname_start(key, title.start(), lexicons, 3 if title["declares"] else 60) : title.start()]
+                + name
+            )
     return name
 
 

@@ -94,8 +94,10 @@ class Roster:
             return False
         spans = [span for span in entry.spans[:4] if span.end - span.start == len(entry.key)]
         declared = any(_GIVEN_AFTER.match(self.key, 0, span.start) for span in spans)
-        return declared or any(_GIVEN_BEFORE.match(self.key, span.end) and span.start > 3 for span in spans[:1]) or (
-            not self.lexicons.surname(entry.key)
+        return (
+            declared
+            or any(_GIVEN_BEFORE.match(self.key, span.end) and span.start > 3 for span in spans[:1])
+            or (not self.lexicons.surname(entry.key))
         )
 
     def _entry_for(self, name: str, span: Span) -> Entry | None:

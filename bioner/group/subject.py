@@ -77,7 +77,10 @@ def signs(key: str, entries: Sequence[Entry], rank: int, lexicons: Lexicons) -> 
         bool(entry.aliases),
         first.start < 80 and _EVENT.match(key, first.end) is not None,
         _OWNS.match(key, first.end) is not None,
-        rank == 1 and before is not None and before.start < 6 and _OWNS.fullmatch(key, before.end, first.start) is not None,
+        rank == 1
+        and before is not None
+        and before.start < 6
+        and _OWNS.fullmatch(key, before.end, first.start) is not None,
         kin_terms(lexicons.kin_terms).before(key, first.start) is not None,
         len(entry.key) == 1,
     )

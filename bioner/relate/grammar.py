@@ -119,13 +119,16 @@ class _Reader:
         if term := self.filled.get(at):
             nested = self._term_owned_by(at)  # 乃十四世祖廷貴之次子 is still about the subject
             in_predicate = nested and self.text[nested.start - 1] in "之的" and not self._holder(nested, True)
-            if (term.use != "verb" or term.kin.neutral == "child") and not in_predicate:
+            is_object = (term.use == "verb" and term.kin.neutral != "child") or self._before(rules.VIA, term.start)
+            if not (is_object or in_predicate):
                 self.actor, self.role = person, term
             if introduced and term.kin.neutral in rules.PLURAL:
                 self.heir = (person, at)
             if person == self.skeleton.subject and at < 12:  # 張某妻|秦，三原人
                 self.actor, self.role = person, None
-        elif self._before(rules.ACTS, at) and (introduced or not (self._term_owned_by(at) or rules.AFTER_DEATH.match(self.text, at))):
+        elif self._before(rules.ACTS, at) and (
+            introduced or not (self._term_owned_by(at) or rules.AFTER_DEATH.match(self.text, at))
+        ):
             self._acts(at, introduced=bool(introduced))
 
     def _acts(self, at: int, *, introduced: bool) -> None:
@@ -241,7 +244,11 @@ class _Reader:
         if self.text[term.start - 1] not in "_@等两" or not (found := self._before(rules.LISTED, term.start)):
             return False
         names = sorted(found.starts("name"))
-        if term.kin.code == "B" or term.kin.relation in ("sibling", "spouse") or self.text[term.start : term.end] == "姊妹":
+        if (
+            term.kin.code == "B"
+            or term.kin.relation in ("sibling", "spouse")
+            or self.text[term.start : term.end] == "姊妹"
+        ):
             for at in names[1:]:
                 self._link(self.who[names[0]], term.kin, self.who[at], term, "apposed", names[0], at)
             return True
@@ -257,7 +264,9 @@ class _Reader:
         if term.bears or not rules.PREDICATE_ENDS.match(self.text, term.end):
             return False
         if owned:
-            if term.use == "short" and not (owned["of"] or self.text[term.start] == "之" or self.text.startswith("也", term.end)):
+            if term.use == "short" and not (
+                owned["of"] or self.text[term.start] == "之" or self.text.startswith("也", term.end)
+            ):
                 return False
             for at in owned.starts("owner"):
                 if self.actor is None and self.role:
@@ -367,5 +376,7 @@ class _Reader:
         if (nested := self._term_owned_by(at)) and not nested.count:
             return False
         if term.kin.neutral in rules.PLURAL or (term.kin.sex is None and term.use == "noun"):
-            return not rules.RANKED_CODE.fullmatch(term.kin.code or "") and (more["and"] is not None or self.who[at] != self.lead)
+            return not rules.RANKED_CODE.fullmatch(term.kin.code or "") and (
+                more["and"] is not None or self.who[at] != self.lead
+            )
         return more["and"] == "、" and self.skeleton.biography[self.who[at]].name.endswith("氏")

@@ -37,7 +37,14 @@ _STOP = pattern("[。！？\n]")
 def column_sizes(vocabulary: Vocabulary) -> list[int]:
     """How many ids each column has: character, kind of term or name, role, two distances, facts."""
     distances = len(_DISTANCES) + 1
-    return [len(vocabulary), _NAME_KINDS + 2 * len(_USES) * len(RELATIONS), 8, distances, distances, FACTS * FACT_VALUES]
+    return [
+        len(vocabulary),
+        _NAME_KINDS + 2 * len(_USES) * len(RELATIONS),
+        8,
+        distances,
+        distances,
+        FACTS * FACT_VALUES,
+    ]
 
 
 class Pair(NamedTuple):

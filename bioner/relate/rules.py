@@ -60,7 +60,9 @@ DESCRIBED = pattern(
         ) (?=@)""",
     **_PARTS,
 )
-OBJECT = pattern(r"(?:了|的是)? (?:(?:{plain}|、){0,26}|{plain}{0,14}，{title}{1,12}(?=@_*[之的]?[長次]?女)) (?=@)", **_PARTS)
+OBJECT = pattern(
+    r"(?:了|的是)? (?:(?:{plain}|、){0,26}|{plain}{0,14}，{title}{1,12}(?=@_*[之的]?[長次]?女)) (?=@)", **_PARTS
+)
 AFTER_COMMA = pattern(r"[，（](?={name}(?:{end}|{and}))")  # 生一子，X。
 NAME = pattern("{name}")
 NEXT_IN_LIST = pattern(r"\ ?(?<and>{and})\ ?{title}{0,8}(?=@)|[，\ ](?={name}{end})", **_PARTS)
@@ -71,17 +73,23 @@ RANK_BEFORE = pattern(r"(?r){edge}(?:{rank}|餘)[，亦]?", **_PARTS)  # 長適X
 # Before a term.
 _OF = "(?:夫婦|夫妻|兩人|二人)? (?:所生|生下|所出)? (?<of>[的之])? (?:其中一[個位]|唯一的?|嫡|直系|之)?"
 OWNER = pattern("(?r)(?<owner>{name}) {of}", of=_OF)
-OWNERS = pattern("(?r)(?<owner>{name}) (?:[和與跟]{plain}{0,12}?|[、及](?={name}[夫的所])) (?<owner>{name}) {of}", of=_OF, **_PARTS)
+OWNERS = pattern(
+    "(?r)(?<owner>{name}) (?:[和與跟]{plain}{0,12}?|[、及](?={name}[夫的所])) (?<owner>{name}) {of}", of=_OF, **_PARTS
+)
 LISTED = pattern("(?r)(?:(?<name>{name}){and}){1,12}(?<name>{name})[等兩]?")
 ACCOMPANIED = pattern("(?r){name}[與和偕攜跟率同](?:其|[他她]的)?")
 BY = pattern("(?r)[為被由給]{title}{0,12}(?<name>{name})(?:夫婦)?所?", **_PARTS)
+VIA = pattern("(?r)[經隨從奉受依賴](?:其|[他她]的)?")  # 經姨母X作媒
 BORNE = pattern("(?r)[有生育下誕產]了?|[，：]各有")
 TOGETHER = pattern("(?r)(?:[與和跟]{title}{0,8}(?<name>{name})|[兩二]人|夫[妻婦]倆?|他們){plain}{0,8}", **_PARTS)
 ASIDE = pattern("(?r)[（/]|{name}，")  # 次子X（妻Y）
 PRONOUN = pattern("(?r)其|[他她我]們?的?|[兩二]人的|自己的|[公君]之?|先生的?")
 FREE = pattern("(?r){edge}|[與和及同偕攜隨從由以有命令遣率其的之而為事奉依受賜封蔭贈喪把將]")
 COUNTED = pattern("(?r)[有生育下共得舉]|[子女男兒]{and}?")  # 育有三子 is three sons
-MADE = pattern(r"(?r)(?<passive>[被給予與於由])?{title}{0,6}(?<name>{name})(?:收養|收|納|招|立|認)?[為作做當](?:其|他的|她的)?", **_PARTS)
+MADE = pattern(
+    r"(?r)(?<passive>[被給予與於由])?{title}{0,6}(?<name>{name})(?:收養|收|納|招|立|認)?[為作做當](?:其|他的|她的)?",
+    **_PARTS,
+)
 VERB_OPENS = pattern("(?r){edge}|{name}|[女妹姊姐而既後始初繼再續又乃遂已長次季幼歲笄一二三四五六七八九十]")
 BRIDE = pattern("(?r)[女妹姊姐長次季幼歲笄一二三四五六七八九十]，?[而始]?")  # 年十九，歸X
 PARTNER = pattern(r"(?r)(?:(?<name>{name}){plain}{0,3})?(?<with>[與和跟同])(?=(?:{plain}|、){0,36}@)", **_PARTS)
@@ -102,6 +110,8 @@ AFTER_DEATH = pattern("{name}(?:病[故逝]|[過去逝]世|死|歿)[之以]?後"
 SURNAME_ONLY = pattern("{name}[家府宅]")
 DESCRIBES = pattern("(?r){name}(?:（|[則即也亦]?[是為乃係]){plain}{0,24}", **_PARTS)  # 陳三立（|陳寅恪之父）
 SAID_TO_BE = pattern("(?r)[是為乃係]{title}{0,12}", **_PARTS)
-ARE = pattern("(?r)(?:(?<name>{name}){and}{title}{0,8}){0,8}(?<name>{name})(?:等人?)?，?[則即亦也皆均都]?[是為乃係]?", **_PARTS)
+ARE = pattern(
+    "(?r)(?:(?<name>{name}){and}{title}{0,8}){0,8}(?<name>{name})(?:等人?)?，?[則即亦也皆均都]?[是為乃係]?", **_PARTS
+)
 DOES_BEAR = pattern("(?r){name}(?:[則亦又再後先共]|為[他其]|於{plain}{2,8}年)?(?:生育?|育|有|誕|產)[有下了]?", **_PARTS)
 DOES = pattern("(?r){name}(?:[則亦又再後先初曾]|於{plain}{2,8}年)?", **_PARTS)

@@ -117,7 +117,9 @@ def fit_relations(
 
 def _arrays(taught: Sequence[Example], encode: PairEncoder, labels: Sequence[str]) -> tuple[Ints, Ints, Floats]:
     numbers = {label: number for number, label in enumerate(labels)}
-    ids = np.concatenate([ids.astype(np.int16) for each in taught for ids in encode(each.skeleton, each.pairs, each.links)])
+    ids = np.concatenate(
+        [ids.astype(np.int16) for each in taught for ids in encode(each.skeleton, each.pairs, each.links)]
+    )
     targets = np.array([numbers.get(label, 0) for each in taught for label in each.labels], np.int64)
     weights = np.array([weight for each in taught for weight in each.weights], np.float32)
     return ids[weights > 0], targets[weights > 0], weights[weights > 0]
@@ -126,7 +128,9 @@ def _arrays(taught: Sequence[Example], encode: PairEncoder, labels: Sequence[str
 def _f1(network: nn.Module, ids: Ints, targets: Ints, weights: Floats) -> float:
     run = as_network(network)
     guesses = np.concatenate([run(ids[at : at + 256]).argmax(axis=1) for at in range(0, len(ids), 256)])
-    right, true, guessed = (weights[rows].sum() for rows in ((guesses == targets) & (targets > 0), targets > 0, guesses > 0))
+    right, true, guessed = (
+        weights[rows].sum() for rows in ((guesses == targets) & (targets > 0), targets > 0, guesses > 0)
+    )
     return float(2 * right / max(1, true + guessed))
 
 
