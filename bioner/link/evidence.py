@@ -19,11 +19,10 @@ from bioner.relations import with_sex
 ENOUGH = 6.5  # the weight at which two appearances are joined
 COMMON_NAME = 4.0  # the least that a full name weighs
 _RARE_NAME = ENOUGH + 0.5  # the most: any conflict outweighs what it has to spare
-_SHARED_NAME = ENOUGH - 1.0  # the most, once the archive is known to hold two bearers
-_BARE_NAME = COMMON_NAME + 0.5  # the most, without a surname
+_SHARED_NAME = ENOUGH - 1.0  # the most, without a surname or once the archive is known to hold two bearers
 _MONARCH = ENOUGH - 0.5
 _PARTIAL_NAME = 3.0
-_FAMOUS_TEXTS, _FAMOUS_RARITY = 5, 5.5  # the least of each
+_FAMOUS_TEXTS, _FAMOUS_RARITY = 4, 5.5  # the least of each
 _OTHER_NAME = -0.5  # one text has the name only as an alias
 _YEAR, _NEXT_YEAR = 2.0, 1.0
 _ALIAS = 2.5
@@ -86,7 +85,7 @@ class Census:
             return _MONARCH
         if not is_full(key):
             return 0.0 if is_nameless(key) else _PARTIAL_NAME
-        most = _BARE_NAME if is_bare(key) else _SHARED_NAME if shared else _RARE_NAME
+        most = _SHARED_NAME if shared or is_bare(key) else _RARE_NAME
         return min(max(self.rarity(key), COMMON_NAME), most)
 
 

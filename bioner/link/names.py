@@ -37,7 +37,7 @@ _MONARCH = _pattern(
 )
 _SHARE_OF_ONE_CHARACTER = 0.3  # of given names
 _LEAST_SHARE = 1e-4  # the lists count modern names, and would make any classical character a marvel
-_USUAL_SURNAME = 3e-4  # of the population
+_USUAL_SURNAME = 1e-4  # of the population
 _PRIOR_NAMES = 1000  # the lists weigh as much as this many names of the archive
 
 _lexicons = cache(Lexicons)
@@ -69,8 +69,8 @@ def is_monarch(key: str) -> bool:
 
 
 def is_bare(key: str) -> bool:
-    """Whether a key is likelier a given name, a monk's name or a style than a surname and a name: 僧辯, 湛堂."""
-    return len(key) == 2 and _surname_share(key[0]) < _USUAL_SURNAME
+    """Whether a key is likelier a given name, a monk's name or a style than a surname and a name: 僧辯, 文德."""
+    return len(key) == 2 and _surname_share(key[0]) < max(_USUAL_SURNAME, _character_shares().get(key[0], 0))
 
 
 def other_keys(key: str, aliases: Iterable[Alias]) -> list[str]:
