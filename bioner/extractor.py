@@ -87,6 +87,7 @@ class Extractor:
         names: Iterable[str] = (),
         filters: Iterable[Filter] = (),
         lexicons: Lexicons | None = None,
+        min_confidence: float = 0.0,
         **options: Any,
     ) -> Extractor:
         """No neural model of ours: Jieba, the grammar and on request Stanza, then five strict stages and `filters`."""
@@ -100,7 +101,8 @@ class Extractor:
             relaters=[Grammar(lexicons)],
             names=known,
             lexicons=lexicons,
-            **{"min_confidence": 0.0} | options,
+            min_confidence=min_confidence,
+            **options,
         )
 
     def __call__(

@@ -22,8 +22,9 @@ _EVENT = pattern(
                | 生(?=[於在：]|\ ?[0-9]{4}|{han}{2,3}[元一二三四五六七八九十廿卅甲乙丙丁戊己庚辛壬癸]{han}{0,2}年)
                | (?<=[年月日時）丑寅卯辰巳午未申酉戌亥]|[甲丙戊庚壬]子)生(?={end}) | 生年(?=[：\ ]) )
       | (?<span> 生卒年?[：\ ] )
-      | [逝去過辭離謝棄下即]世|病[逝故歿卒]|身[故亡]|亡故|[仙長溘]逝|壽終|[圓示]寂|往生|安息|蒙主|被主接|殉[職國難道]|遇[害難]|罹難
-      | 陣亡|戰死|就義|犧牲|槍決|處決|與世長辭|捐館|棄養|自[盡殺縊]|[卒歿薨逝](?![業伍])|[死終故](?=於)
+      | [逝去過辭離謝棄下即]世|病[逝故歿卒]|身[故亡]|亡故|[仙長溘]逝|壽終|[圓示]寂|往生|安息|蒙主|被主接
+      | 殉[職國難道]|遇[害難]|罹難|陣亡|戰死|就義|犧牲|槍決|處決|與世長辭|捐館|棄養|自[盡殺縊]
+      | [卒歿薨逝](?![業伍])|[死終故](?=於)
       | (?<=[年月日疾病）時丑寅卯辰巳午未申酉戌亥])[終故](?={end}) | [痛慟](?=於)"""
 )
 _AGE = pattern(
@@ -100,7 +101,8 @@ class Vitals:
 
     def _stated(self) -> Dates:
         """生於光緒七年; 1975年病逝. Of several deaths, the first that gives an age, or else the first."""
-        born, deaths = None, []
+        born = None
+        deaths: list[tuple[bool, int, int]] = []
         for event in _EVENT.finditer(self._key):
             if event["span"]:
                 return self._range(event.end(), event.end() + 30, any_year=True)

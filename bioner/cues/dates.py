@@ -7,14 +7,14 @@ from functools import cache
 from statistics import median
 from typing import NamedTuple
 
-from bioner.cues.numerals import NUMBER, parse_number
+from bioner.cues.numerals import NUMBER, NUMERALS, parse_number
 from bioner.cues.patterns import Match, pattern
 from bioner.fold import fold
 from bioner.lexicon import Lexicon, bundled
 
 _STEMS, _BRANCHES = "甲乙丙丁戊己庚辛壬癸", fold("子丑寅卯辰巳午未申酉戌亥")
 _YEAR = pattern(
-    r"""(?=[0-9〇零一二三四五六七八九十廿卄卅卌百千壹貳叁肆伍陸柒捌玖拾元甲乙丙丁戊己庚辛壬癸])
+    r"""(?={opener})
     (?: (?<![0-9]) (?<number>{number}) (?:\ ?[年載]|(?=（[0-9]{4}年?）年)) (?![代級])    # 光緒七年, 1905年
         (?:歲次)? (?:{cycle})?
       | (?<![0-9.]) (?<number>[12][0-9]{3}) (?=[-./）?？]|\ -|$|(?<=-....)[，。\n])      # 1901-1975
@@ -23,6 +23,7 @@ _YEAR = pattern(
     )
     (?:\ ?（ (?:[西公][元曆])? (?<gloss>[0-9]{3,4}|[一二][〇一二三四五六七八九]{3}) 年? [），])?   # 昭和三年（1928）
     """,
+    opener=f"[0-9元{NUMERALS}{_STEMS}]",
     number=NUMBER,
     cycle=f"[{_STEMS}][{_BRANCHES}]",
 )
@@ -78,11 +79,7 @@ def find_years(key: str, eras: Lexicon | None = None) -> list[Year]:
         name = next((before[-n:] for n in (4, 3, 2) if before[-n:] in index), "")
         prefix = _BEFORE_ERA.match(key, max(0, start - 4), start)
         if not name and number and number < 70:  # 天啟初…三年卒
-            vague = (
-                key[at - 2 : at]
-                for found in _IN_A_REIGN.finditer(key, max(done, start - 200), start)
-                for at in found.starts()
-            )
+            vague = (key[each.start() - 2 : each.start()] for each in _IN_A_REIGN.finditer(key, done, start))
             reign = next((index[word] for word in vague if word in index), reign)
         reign, done = index.get(name, reign), found.end()
         values: list[int | None] = []

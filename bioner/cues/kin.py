@@ -81,13 +81,13 @@ class Kin(NamedTuple):
 
 
 class Term(NamedTuple):
-    """A kin term in a text. `use` is its column in `kin_terms.tsv`; `count` is the 三 of 三子."""
+    """A kin term in a text. `use` is its column in `kin_terms.tsv`; `number` is the 三 of 三子."""
 
     start: int
     end: int
     kin: Kin
     use: str
-    count: int | None
+    number: int | None
     bears: bool = False  # 生, 生三子
 
 
@@ -132,7 +132,7 @@ class KinTerms:
                 relation = "ancestor" if (RELATIONS[relation].generation or 0) > 0 else "descendant"
                 return term._replace(kin=Kin(relation, RELATIONS[relation].code))
             if order and not mark.startswith("第"):  # 三子 is the third son or three sons; the context will tell
-                term = term._replace(count=parse_number(order["number"]))
+                term = term._replace(number=parse_number(order["number"]))
             else:
                 code = with_mark(code, str(parse_number(order["number"])) if order else self._marks[mark])
         return term._replace(kin=Kin(relation, code or None))
@@ -156,10 +156,10 @@ def chained(key: str, terms: list[Term]) -> list[Term]:
         last = joined[-1] if joined else None
         if last and term.start - last.end < 2 and {last.use, term.use} <= {"noun", "short"}:
             gap = key[last.end : term.start]
-            if last.count and term.count and gap in "、和及与":
+            if last.number and term.number and gap in "、和及与":
                 neutral = RELATIONS[last.kin.neutral]
                 kin = Kin(neutral.name, neutral.code)
-                joined[-1] = last._replace(end=term.end, kin=kin, count=last.count + term.count)
+                joined[-1] = last._replace(end=term.end, kin=kin, number=last.number + term.number)
                 continue
             if gap in "的之" and not term.bears and (gap or last.kin.neutral != "child"):
                 joined[-1] = Term(last.start, term.end, last.kin.then(term.kin), last.use, None)

@@ -116,4 +116,5 @@ def _forms(name: str, label: str) -> list[str]:
 
 def _normalised(scores: Floats) -> Floats:
     shifted: Floats = scores - scores.max(axis=1, keepdims=True)
-    return shifted - np.log(np.exp(shifted).sum(axis=1, keepdims=True))
+    shifted -= np.log(np.exp(shifted).sum(axis=1, keepdims=True))
+    return shifted

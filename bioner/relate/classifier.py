@@ -56,7 +56,7 @@ class RelationClassifier:
         return cls(ModelFolder.open(folder or BUNDLED / "relations", "relations"), grammar=grammar, lexicons=lexicons)
 
     def classify(self, text: str, first: tuple[int, int], second: tuple[int, int]) -> Verdict:
-        """The relation between the people at two (start, end) spans of `text`; its label is "none" if they have none."""
+        """The relation between the people at two (start, end) spans of `text`; "none" if there is none."""
         (start, end), (later_start, later_end) = spans = sorted([first, second])
         if not 0 <= start < end <= later_start < later_end <= len(text):
             raise InputError(f"{first} and {second} must be separate spans of the text of {len(text)} characters.")
@@ -70,7 +70,7 @@ class RelationClassifier:
 
     def chances(self, skeleton: Skeleton, pairs: Sequence[Pair], links: Sequence[Link] | None = None) -> Floats:
         """For each pair, the chance of each label."""
-        return np.exp(np.concatenate([self._network(ids) for ids in self._encode(skeleton, pairs, links)]))
+        return np.concatenate([np.exp(self._network(ids)) for ids in self._encode(skeleton, pairs, links)])
 
     def __call__(self, biography: Biography) -> list[Tie]:
         """The ties between the people of `biography`."""

@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 from bioner.cues.kin import Kin, Term, chained, with_mark
 from bioner.cues.numerals import parse_number
-from bioner.cues.patterns import Match, Pattern
+from bioner.cues.patterns import Match
 from bioner.lexicon import Lexicons
 from bioner.relate import rules
+from bioner.relate.discourse import REACH, Discourse, Owners
 from bioner.relate.skeleton import Link, Skeleton
 from bioner.types import Biography, Tie
 
-_REACH = 60  # of any pattern that looks back
 _SPOUSE = Kin("spouse", "A")
 _NOUNS = ("noun", "short")
 
@@ -38,7 +38,7 @@ def find_links(skeleton: Skeleton) -> list[Link]:
 class _List(NamedTuple):
     """A list of relatives that later names may join."""
 
-    owners: list[int | None]
+    owners: Owners
     term: Term
     sentence: int
     items: int = 0
@@ -50,17 +50,12 @@ class _Reader:
         self.terms = chained(self.text, skeleton.terms)
         self.term_starts = [term.start for term in self.terms]
         self.links: list[Link] = []
-        self.lead = skeleton.subject  # whom this part of the text is about
-        self.owner = self.lead  # whose father a bare 父 is, in this sentence
-        self.actor = self.lead  # who marries or is someone's son, in this clause
-        self.role: Term | None = None  # the term that brought the actor in
-        self.heir: tuple[int, int] | None = None  # a relative who may become the lead, and from where
+        self.about = Discourse(skeleton)
+        self._before = self.about.before
         self.open: _List | None = None
-        self.couple: list[int | None] = []  # the last marriage
         self.wives: set[int] = set()
         self.filled: dict[int, Term] = {}  # the names that fill a slot
         self.spent: set[int] = set()  # the terms that another's phrase has used
-        self.start = self.sentence = 0
 
     def read(self) -> list[Link]:
         terms = dict(zip(self.term_starts, self.terms, strict=True))
@@ -68,19 +63,14 @@ class _Reader:
         end = 0
         for at in sorted([*terms, *self.who]):
             while at >= end:
-                self.start, end = next(sentences).span()
-                self.sentence += 1
-                self.owner = self.actor = self.lead
-                self.role = None
+                start, end = next(sentences).span()
+                self.about.begin_sentence(start)
             if at in self.who:
                 self._name(at)
             elif at not in self.spent:
                 term = terms[at]
                 (self._noun if term.use in _NOUNS else self._verb if term.use == "verb" else self._mutual)(term)
         return self.links
-
-    def _before(self, rule: Pattern, at: int) -> Match | None:
-        return rule.match(self.text, max(self.start - 1, at - _REACH, 0), at)
 
     def _name_end(self, at: int) -> int:
         return rules.NAME.match(self.text, at).end()  # type: ignore[union-attr]
@@ -89,7 +79,7 @@ class _Reader:
         """The term that the name at `at` owns: 之女 in 劉阿秀之女."""
         index = bisect(self.term_starts, at)
         term = self.terms[index] if index < len(self.terms) else None
-        if term and term.start - at < _REACH and term.use in _NOUNS and not term.bears:
+        if term and term.start - at < REACH and term.use in _NOUNS and not term.bears:
             owned = self._owners(term)
             return term if owned and at in owned.starts("owner") else None
         return None
@@ -105,7 +95,7 @@ class _Reader:
         if person in self.wives and (in_law := rules.WIFE_SAYS.get(self.text[term.start : term.end])):
             kin = in_law
         if kin.neutral == "spouse":
-            self.couple = [person, relative]
+            self.about.couple = [person, relative]
             self.wives.add(person if kin.relation == "husband" else relative)
         self.links.append(Link(person, kin, relative, term, rule, names))
 
@@ -113,7 +103,7 @@ class _Reader:
 
     def _name(self, at: int) -> None:
         person = self.who[at]
-        if at not in self.filled and self.open and self.sentence - self.open.sentence < 4:
+        if at not in self.filled and self.open and self.about.sentence - self.open.sentence < 4:
             self._list_item(at, self.open)
         introduced = at in self.skeleton.declares or rules.INTRODUCED.match(self.text, at)
         if term := self.filled.get(at):
@@ -121,31 +111,20 @@ class _Reader:
             in_predicate = nested and self.text[nested.start - 1] in "之的" and not self._holder(nested, True)
             is_object = (term.use == "verb" and term.kin.neutral != "child") or self._before(rules.VIA, term.start)
             if not (is_object or in_predicate):
-                self.actor, self.role = person, term
+                self.about.actor, self.about.role = person, term
             if introduced and term.kin.neutral in rules.PLURAL:
-                self.heir = (person, at)
+                self.about.heir = (person, at)
             if person == self.skeleton.subject and at < 12:  # 張某妻|秦，三原人
-                self.actor, self.role = person, None
+                self.about.actor, self.about.role = person, None
         elif self._before(rules.ACTS, at) and (
             introduced or not (self._term_owned_by(at) or rules.AFTER_DEATH.match(self.text, at))
         ):
-            self._acts(at, introduced=bool(introduced))
-
-    def _acts(self, at: int, *, introduced: bool) -> None:
-        person = self.who[at]
-        opens = self.text.find("，", self.start, at) < 0 or (self.role is None and self.text[at - 1] in "，；")
-        self.actor, self.role = person, None
-        if opens or person == self.lead:
-            self.owner = person
-        if person == self.skeleton.subject or (introduced and at - self.start < 12) or self.lead is None:
-            self.lead, self.heir = person, None
-        elif self.heir and person == self.heir[0]:
-            self.lead = person
+            self.about.acts(at, introduced=bool(introduced))
 
     def _list_item(self, at: int, open_: _List) -> None:
         ranked = self._before(rules.RANKED_ITEM, at)
         rank = ranked["rank"] if ranked else None
-        if open_.sentence != self.sentence and not rank and not (self.start == at and not open_.items):
+        if open_.sentence != self.about.sentence and not rank and not (self.about.start == at and not open_.items):
             return
         if not (ranked or self._before(rules.ITEM, at)) or self._term_owned_by(at):
             return
@@ -154,7 +133,7 @@ class _Reader:
             order = open_.items + 1 if rank[-1] == "次" and open_.items else rules.RANKS.get(rank[-1])
             kin = Kin(kin.relation, with_mark(kin.code, str(order or parse_number(rank[-1]) or "")))
         items = self._fill(open_.owners, open_.term._replace(kin=kin), at, "ranked" if ranked else "item")
-        self.open = open_._replace(sentence=self.sentence, items=open_.items + items)
+        self.open = open_._replace(sentence=self.about.sentence, items=open_.items + items)
 
     # Nouns
 
@@ -165,61 +144,43 @@ class _Reader:
         if self._apposed(term):
             return
         term = self._in_context(term, owned)
-        owners = [self.who[at] for at in owned.starts("owner")] if owned else self._implicit_owners(term, pronoun)
+        named: Owners = [self.who[at] for at in owned.starts("owner")] if owned else []
+        owners = named or self._implicit_owners(term, pronoun)
         plural = term.kin.neutral in rules.PLURAL
         if owned and self._before(rules.SAID_TO_BE, owned.start()) and self._unfilled(term, owned, pronoun):
             return
         if found := self._holder(term, stands_free, bool(owned)):
             rule = "owned slot" if owned and found[1] == "slot" else found[1]
             items = self._fill(owners, term, found[0], rule, *(owned.starts("owner")[:1] if owned else ()))
-            if term.kin.neutral == "son_in_law" and self.role and self.role.kin.neutral == "child" and not owned:
-                if self._before(rules.ASIDE, term.start):  # 長子甲（媳乙）
-                    self._link(self.actor, _SPOUSE, self.who[found[0]], term, "made", found[0])
-            if plural or self.role is None or term.kin.neutral != "spouse":  # 長甲，娶乙；次丙 goes on
-                self.open = _List(owners, term, self.sentence, items) if plural else None
+            beside_child = (
+                self.about.role and self.about.role.kin.neutral == "child" and self._before(rules.ASIDE, term.start)
+            )
+            if term.kin.neutral == "son_in_law" and beside_child:  # 長子甲（媳乙）
+                self._link(self.about.actor, _SPOUSE, self.who[found[0]], term, "made", found[0])
+            if plural or self.about.role is None or term.kin.neutral != "spouse":  # 長甲，娶乙；次丙 goes on
+                self.open = _List(owners, term, self.about.sentence, items) if plural else None
         elif not self._unfilled(term, owned, pronoun) and term.use == "noun" and stands_free:
             if plural:
-                self.open = _List(owners, term, self.sentence)
+                self.open = _List(owners, term, self.about.sentence)
             if self._before(rules.ACTS, pronoun.start() if pronoun else term.start):
-                self.actor, self.role = None, term  # 妻，某之女也: the clause is about someone unnamed
+                self.about.actor, self.about.role = None, term  # 妻，某之女也: the clause is about someone unnamed
 
     def _in_context(self, term: Term, owned: Match | None) -> Term:
         """三子 is the third son where it is not a count, and 妣 after 祖X is the grandmother."""
         code = term.kin.code
         counted = term.bears or self._before(rules.COUNTED, term.start) or self.text[term.end : term.end + 1] == "："
-        if term.count and code and not counted:
-            return term._replace(kin=Kin(term.kin.relation, with_mark(code, str(term.count))), count=None)
-        if self.text[term.start : term.end] == "妣" and self.role and self.role.kin.code and not owned:
-            kin = self.role.kin.then(Kin("wife", "W"))
-            return term._replace(kin=kin._replace(code=self.role.kin.code[:-1] + "M"))
+        if term.number and code and not counted:
+            return term._replace(kin=Kin(term.kin.relation, with_mark(code, str(term.number))), number=None)
+        if self.text[term.start : term.end] == "妣" and self.about.role and self.about.role.kin.code and not owned:
+            kin = self.about.role.kin.then(Kin("wife", "W"))
+            return term._replace(kin=kin._replace(code=self.about.role.kin.code[:-1] + "M"))
         return term
 
-    def _implicit_owners(self, term: Term, pronoun: Match | None) -> list[int | None]:
-        kind, role, actor = term.kin.neutral, self.role, self.actor
+    def _implicit_owners(self, term: Term, pronoun: Match | None) -> Owners:
         beside = self._before(rules.ACCOMPANIED, term.start)  # 承祺與弟承祚, but not 姊姊甲與妹妹乙
         if beside and (beside.start() not in self.filled or self.text[term.start - 1] not in "与和跟"):
             return [self.who[beside.start()]]
-        if kind == "child" and (term.bears or self._before(rules.BORNE, term.start)):
-            return self._parents(term)
-        if kind == "spouse" and role and actor is not None and role.kin.neutral != "spouse":
-            if pronoun or term.use == "short" or self._before(rules.ASIDE, term.start):
-                return [actor]  # 次女X，其夫Y; 祖X，配Y
-        if self.heir and self.owner == self.lead and self.heir[1] < self.start - 1:
-            if self.text[term.start : term.end] in "子弟孙" and term.start - self.start < 12:  # 子X，襲。卒，子Y襲
-                self.lead = self.owner = self.heir[0]
-                self.heir = None
-        return [self.owner]
-
-    def _parents(self, term: Term) -> list[int | None]:
-        """Who has the children of 生, 育有."""
-        if found := self._before(rules.TOGETHER, term.start):  # 與X育有, 兩人育有
-            partner = found.start("name")
-            return [self.lead, self.who[partner]] if partner >= 0 else self.couple or [self.owner]
-        if found := self._before(rules.DOES_BEAR, term.start):
-            return [self.who[found.start()]]
-        if self.role and self.actor is not None and self.role.kin.neutral == "spouse":
-            return [self.owner, self.actor]  # 配鍾氏，生子二
-        return [self.actor if self.role and self.actor is not None else self.owner]  # 父X，生三子
+        return self.about.owners(term, after_pronoun=pronoun is not None)
 
     def _holder(self, term: Term, stands_free: bool, owned: bool = False) -> tuple[int, str] | None:
         """Where the name that fills the term's slot stands, and by which rule."""
@@ -227,7 +188,7 @@ class _Reader:
             return None
         if found := rules.SLOT.match(self.text, term.end):
             return found.end(), "slot"
-        if term.count and (found := rules.AFTER_COMMA.match(self.text, term.end)):
+        if term.number and (found := rules.AFTER_COMMA.match(self.text, term.end)):
             return found.end(), "item"
         if term.use == "short":
             may_describe = term.kin.neutral == "spouse" or (term.bears and owned)  # 配同邑陳氏; 璧生判官天禧
@@ -252,8 +213,8 @@ class _Reader:
             for at in names[1:]:
                 self._link(self.who[names[0]], term.kin, self.who[at], term, "apposed", names[0], at)
             return True
-        if term.count and rules.PREDICATE_ENDS.match(self.text, term.end):
-            for owner in self._parents(term._replace(start=names[0])) if term.kin.neutral == "child" else [self.owner]:
+        if term.number and rules.PREDICATE_ENDS.match(self.text, term.end):
+            for owner in self.about.parents(names[0]) if term.kin.neutral == "child" else [self.about.owner]:
                 for at in names:
                     self._link(owner, term.kin, self.who[at], term, "apposed", at)
             return True
@@ -269,26 +230,23 @@ class _Reader:
             ):
                 return False
             for at in owned.starts("owner"):
-                if self.actor is None and self.role:
-                    self._link(self.owner, self.role.kin.then(term.kin.reverse), self.who[at], term, "folded", at)
+                if self.about.actor is None and self.about.role:
+                    self._link(
+                        self.about.owner, self.about.role.kin.then(term.kin.reverse), self.who[at], term, "folded", at
+                    )
                 else:
-                    self._link(self.who[at], term.kin, self._described(owned.start()), term, "predicate", at)
+                    self._link(self.who[at], term.kin, self.about.described(owned.start()), term, "predicate", at)
             return True
         if term.use == "noun" and (made := self._before(rules.MADE, term.start)):
             at = made.start("name")
-            first, second = (self.who[at], self.actor) if made["passive"] else (self.owner, self.who[at])
-            self._link(self.lead if first == second else first, term.kin, second, term, "made", at)
+            first, second = (self.who[at], self.about.actor) if made["passive"] else (self.about.owner, self.who[at])
+            self._link(self.about.lead if first == second else first, term.kin, second, term, "made", at)
             return True
         if pronoun and (found := self._before(rules.ARE, pronoun.start())):  # 甲、乙，其婿也
             for at in found.starts("name"):
-                self._link(self.lead, term.kin, self.who[at], term, "pronoun", at)
+                self._link(self.about.lead, term.kin, self.who[at], term, "pronoun", at)
             return True
         return False
-
-    def _described(self, at: int) -> int | None:
-        """Whom a predicate at `at` describes: the name before its bracket or its 是, or else the actor."""
-        found = self._before(rules.DESCRIBES, at)
-        return self.who[found.start()] if found else self.actor
 
     # Verbs
 
@@ -298,47 +256,51 @@ class _Reader:
             return
         given = self._before(rules.DOES, term.start)
         if given and term.kin.neutral == "spouse" and rules.TO_HIM.match(self.text, term.end):  # 將X許配給他
-            self._link(self.who[given.start()], term.kin, self.lead, term, "pronoun", given.start())
+            self._link(self.who[given.start()], term.kin, self.about.lead, term, "pronoun", given.start())
         elif term.kin.neutral == "child" and (by := self._before(rules.BY, term.start)):  # 為X收養
-            self._link(self.who[by.start("name")], term.kin, self.actor, term, "made", by.start("name"))
+            self._link(self.who[by.start("name")], term.kin, self.about.actor, term, "made", by.start("name"))
         elif found := rules.OBJECT.match(self.text, term.end):
             if term.kin.neutral != "child":
                 self._marry(term, found.end(), self.who[given.start()] if given else None)
             elif found.end() <= term.end + 1 and len(word) > 1:  # 育有一子X is the noun's to read
-                self._fill(self._parents(term), term, found.end(), "verb")
+                self._fill(self.about.parents(term.start), term, found.end(), "verb")
 
     def _marry(self, term: Term, at: int, named: int | None) -> None:
         """娶X, 適X, 過繼X; the one who does so may be `named` right before, or be nameless: 女二，長適X."""
-        last = self.open.term if self.open and self.sentence - self.open.sentence < 2 else None
+        last = self.open.term if self.open and self.about.sentence - self.open.sentence < 2 else None
         if self.open and last and term.kin.neutral == "spouse" and named is None:
             follows = last.kin.sex == "female" and rules.FOLD.fullmatch(self.text, last.end, term.start)
             if follows or self._before(rules.RANK_BEFORE, term.start):
                 kin = last.kin if "female" in (last.kin.sex, term.kin.sex) else Kin("daughter", "D")
                 self._fill(self.open.owners[:1], term._replace(kin=kin.then(term.kin)), at, "folded")
                 return
-        if named is None and self.actor is None and self.role:
-            self._fill([self.owner], term._replace(kin=self.role.kin.then(term.kin)), at, "folded")
+        if named is None and self.about.actor is None and self.about.role:
+            self._fill([self.about.owner], term._replace(kin=self.about.role.kin.then(term.kin)), at, "folded")
             return
         if named is None:  # not the wife just named: 娶X，繼娶Y
-            named = self.owner if self.role and self.role.kin.relation == term.kin.relation else self.actor
+            named = (
+                self.about.owner
+                if self.about.role and self.about.role.kin.relation == term.kin.relation
+                else self.about.actor
+            )
         loose = self.text[term.start] in "归聘纳" and not self._before(rules.BRIDE, term.start)
         self._fill([named], term, at, "loose verb" if loose else "verb")
 
     def _mutual(self, term: Term) -> None:
-        found = rules.PARTNER.search(self.text, max(self.start, term.start - 2 * _REACH), term.start)
+        found = rules.PARTNER.search(self.text, max(self.about.start, term.start - 2 * REACH), term.start)
         if not found:
             return
         at = self.text.index("@", found.end("with"))
-        person = self.who[found.start("name")] if found["name"] else self.actor
-        if person is None and self.role:
-            self._fill([self.owner], term._replace(kin=self.role.kin.then(term.kin)), at, "folded")
+        person = self.who[found.start("name")] if found["name"] else self.about.actor
+        if person is None and self.about.role:
+            self._fill([self.about.owner], term._replace(kin=self.about.role.kin.then(term.kin)), at, "folded")
         else:
             rule = "far mutual" if "，" in self.text[at : term.start] else "mutual"
-            self._fill([self.lead if person == self.who[at] else person], term, at, rule)
+            self._fill([self.about.lead if person == self.who[at] else person], term, at, rule)
 
     # Slots
 
-    def _fill(self, owners: list[int | None], term: Term, at: int, rule: str, *evidence: int) -> int:
+    def _fill(self, owners: Owners, term: Term, at: int, rule: str, *evidence: int) -> int:
         """Tie the owners to the name at `at` and the rest of its list, and count those."""
         if rules.SURNAME_ONLY.match(self.text, at):
             return 0
@@ -373,10 +335,10 @@ class _Reader:
         at = more.end()
         if bisect_left(self.term_starts, more.start()) != bisect_left(self.term_starts, at):
             return False
-        if (nested := self._term_owned_by(at)) and not nested.count:
+        if (nested := self._term_owned_by(at)) and not nested.number:
             return False
         if term.kin.neutral in rules.PLURAL or (term.kin.sex is None and term.use == "noun"):
             return not rules.RANKED_CODE.fullmatch(term.kin.code or "") and (
-                more["and"] is not None or self.who[at] != self.lead
+                more["and"] is not None or self.who[at] != self.about.lead
             )
         return more["and"] == "、" and self.skeleton.biography[self.who[at]].name.endswith("氏")

@@ -88,7 +88,7 @@ def kin_pairs(skeleton: Skeleton, links: Sequence[Link] = ()) -> list[Pair]:
             heads = {at for at in recent if tail - at < 200}
             heads |= {last_named(skeleton.subject, tail)} if skeleton.subject in places else set()
             pairs += [Pair(head, tail) for head in sorted(heads) if who[head] != person and (head, tail) not in linked]
-        recent = [at for at in recent if who[at] != person][1 - _RECENT :] + [tail]
+        recent = [*(at for at in recent if who[at] != person), tail][-_RECENT:]
     return pairs
 
 
@@ -124,7 +124,7 @@ class PairEncoder:
         codes = code_points(skeleton.text)
         columns = np.zeros((len(codes), 4), np.int32)
         for term in skeleton.terms:
-            kind = (_RELATIONS[term.kin.relation] * len(_USES) + _USES[term.use]) * 2 + (term.count is not None)
+            kind = (_RELATIONS[term.kin.relation] * len(_USES) + _USES[term.use]) * 2 + (term.number is not None)
             columns[term.start : term.end, 1] = _NAME_KINDS + kind
         seen, kinds = set(), []
         for at, person in skeleton.who.items():

@@ -1,4 +1,4 @@
-"""A biography with its names blanked, so that patterns can speak of "a name": 父林阿水（1870-1931） is 父@_____________."""
+"""A biography with its names blanked, so that patterns can speak of "a name": 父林阿水先生 is 父@____."""
 
 from __future__ import annotations
 

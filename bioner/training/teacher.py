@@ -48,7 +48,7 @@ class Teacher(nn.Module):
         return functional.log_softmax(outputs.logits[:, 1:-1].float(), dim=-1)
 
     def shorten(self, *, layers: int, frozen: int) -> None:
-        """Make it affordable on a CPU: keep the first `layers`, leave the `frozen` lowest as they are, drop nothing out."""
+        """Make it affordable on a CPU: only the first `layers`, the `frozen` lowest untrained, and no dropout."""
         bert = self.model.bert
         bert.encoder.layer, self.model.config.num_hidden_layers = bert.encoder.layer[:layers], layers
         nn.ModuleList([bert.embeddings, *bert.encoder.layer[:frozen]]).requires_grad_(False)
