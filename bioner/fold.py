@@ -5,9 +5,14 @@ from __future__ import annotations
 import sys
 from functools import cache
 from importlib.resources import files
+from importlib.util import find_spec
+from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
+
+# An install has the word lists inside the package; a checkout has them beside it.
+LEXICONS = files("bioner.lexicons") if find_spec("bioner.lexicons") else Path(__file__).parents[1] / "lexicons"
 
 # The characters of a name in a key, for use inside a character class of `re` or `regex`. Private-use characters
 # are in it because archives keep rare name characters there.
@@ -38,7 +43,7 @@ _MARKS = {
 @cache
 def _table() -> list[int]:
     """Code point to code point; `str.translate` is faster with a list, and leaves alone what is past its end."""
-    rows = files("bioner.lexicons").joinpath("fold.tsv").read_text("utf-8").splitlines()
+    rows = LEXICONS.joinpath("fold.tsv").read_text("utf-8").splitlines()
     pairs = {row[0]: row[2] for row in rows if row and not row.startswith("#")}
     pairs |= {chr(ord(narrow) + 0xFEE0): narrow for narrow in map(chr, range(0x21, 0x7F))}
     pairs |= {variant: mark for mark, variants in _MARKS.items() for variant in mark + variants}

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from functools import cache, cached_property
-from importlib.resources import files
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -13,7 +12,7 @@ from typing import Any
 import ahocorasick
 
 from bioner.errors import InputError
-from bioner.fold import fold
+from bioner.fold import LEXICONS, fold
 
 Row = tuple[str, ...]
 
@@ -108,7 +107,7 @@ def as_lexicon(words: Iterable[str | Sequence[str]]) -> Lexicon:
 @cache
 def bundled(file_name: str) -> Lexicon:
     """One of the lists in `lexicons/`."""
-    return Lexicon.parse(files("bioner.lexicons").joinpath(file_name).read_text("utf-8"))
+    return Lexicon.parse(LEXICONS.joinpath(file_name).read_text("utf-8"))
 
 
 def _default(file_name: str) -> Any:

@@ -17,6 +17,8 @@ from bioner.relate.skeleton import Link, Skeleton
 from bioner.relations import RELATIONS
 from bioner.types import Biography
 
+_NEARBY = 12  # entities
+
 
 class Example(NamedTuple):
     """The pairs of one text, each with its label and its weight in the loss."""
@@ -30,21 +32,26 @@ class Example(NamedTuple):
 
 def examples(records: Iterable[Record]) -> Iterator[Example]:
     """From records of either format, leaving out those that have no pair."""
-    every = (_of_biography(record) if "people" in record else _of_spans(record) for record in records)
-    return (example for example in every if example.pairs)
+    for record in records:
+        if "people" not in record:
+            yield from _of_spans(record)
+        elif (example := _of_biography(record)).pairs:
+            yield example
 
 
-def _of_spans(record: Record) -> Example:
-    """Every two entities, in the order of the text; a pair without a relation has none."""
+def _of_spans(record: Record) -> Iterator[Example]:
+    """Every two nearby entities, each pair marked alone as `classify` will have it; most have no relation."""
     spans = [(entity["start"], entity["end"]) for entity in record.get("entities", ())]
-    skeleton = Skeleton(marked(record["text"], spans), Lexicons())
     labels = {}
     for relation in record.get("relations", ()):
-        head, tail = spans[relation["head"]][0], spans[relation["tail"]][0]
+        head, tail = spans[relation["head"]], spans[relation["tail"]]
         labels[min(head, tail), max(head, tail)] = REVERSE * (head > tail) + relation["type"]
-    starts = list(skeleton.who)
-    pairs = [Pair(head, tail) for number, tail in enumerate(starts) for head in starts[max(0, number - 12) : number]]
-    return Example(skeleton, None, pairs, [labels.get(pair[:2], NONE) for pair in pairs], [1.0] * len(pairs))
+    ordered, lexicons = sorted(set(spans)), Lexicons()
+    for number, tail in enumerate(ordered):
+        for head in ordered[max(0, number - _NEARBY) : number]:
+            if head[1] <= tail[0]:
+                skeleton = Skeleton(marked(record["text"], [head, tail]), lexicons)
+                yield Example(skeleton, None, [Pair(head[0], tail[0])], [labels.get((head, tail), NONE)], [1.0])
 
 
 @cache
