@@ -129,6 +129,7 @@ def main() -> None:
     report("families, dev", families("dev"))
     if options.test:
         test = dila("test")
+        report("all of DILA", tuning + test)
         report("DILA test, within all of DILA", test, tuning)
         report("DILA test alone", test)
         report("families, test", families("test"))

@@ -81,8 +81,8 @@ def families() -> list[tuple[dict[str, Any], Biography]]:
         ),
         (life(COMMON, kin=[("wife", "林淑芬")]), life(COMMON, kin=[("wife", "林淑芬")]), "same wife 林淑芬"),
         (
-            life(COMMON, knew=[RARE, "兒玉靜齋", "顏雲岫"]),
-            life(COMMON, knew=[RARE, "児玉静斎", "顏雲岫"]),
+            life("黃金水", knew=[RARE, "兒玉靜齋", "顏雲岫"]),
+            life("黃金水", knew=[RARE, "児玉静斎", "顏雲岫"]),
             "both texts name",
         ),
         (life("駱水", art="鶴騫", born=1866), life("駱逸仙", art="鶴騫", born=1866), "both born in 1866"),
@@ -126,6 +126,11 @@ def test_a_common_name_alone_is_doubtful() -> None:
     assert not linking.joins
     assert {doubt.first, doubt.second} == {A, B}
     assert doubt.score < 0.5
+
+
+@pytest.mark.parametrize("name", ["張雅玲", "郭清泉", "僧辯"])
+def test_a_usual_given_name_or_a_bare_one_is_not_rare(name: str) -> None:
+    assert not one(linked(life(name), life(name)), A, B)
 
 
 def test_strong_evidence_outweighs_a_place_but_not_a_year() -> None:

@@ -37,6 +37,7 @@ _MONARCH = _pattern(
 )
 _SHARE_OF_ONE_CHARACTER = 0.3  # of given names
 _LEAST_SHARE = 1e-4  # the lists count modern names, and would make any classical character a marvel
+_COHESION = 0.7  # 1 if the characters of a given name were chosen one by one
 _USUAL_SURNAME = 1e-4  # of the population
 _PRIOR_NAMES = 1000  # the lists weigh as much as this many names of the archive
 
@@ -118,8 +119,10 @@ class Rarity:
     def __init__(self, keys: Collection[str]) -> None:
         self._heads: Counter[str] = Counter()
         self._characters: Counter[str] = Counter()
+        self._givens: Counter[str] = Counter()
         for head, given in map(_split, filter(is_full, keys)):
             self._heads[head] += 1
+            self._givens[given] += 1
             self._characters.update(given)
         self._head_total, self._character_total = self._heads.total(), self._characters.total()
 
@@ -127,7 +130,10 @@ class Rarity:
         """6 for a name that one person in a million bears."""
         head, given = _split(key[:8])
         length = _SHARE_OF_ONE_CHARACTER if len(given) == 1 else 1 - _SHARE_OF_ONE_CHARACTER
-        share = _blend(self._heads[head], self._head_total, _surname_share(head)) * length * self._given(given)
+        own = self._given(given)
+        if len(given) > 1:  # 怡君 is far commoner than its characters make it
+            own = max(own**_COHESION, (self._givens[given] - 1) / (self._head_total + _PRIOR_NAMES))
+        share = _blend(self._heads[head], self._head_total, _surname_share(head)) * length * own
         # 文德 may be a given name whose surname the text leaves out.
         return -log10(max(share, self._given(key) if len(key) <= 2 else 0))
 
