@@ -90,7 +90,7 @@ def find_years(key: str, eras: Lexicon | None = None) -> list[Year]:
         elif number and not name and 200 < number < 2200 and not {"百", "千"} & set(found["number"]):
             values = [number]
         elif name or (number and (_DATES_ALONE.match(key, start) or found["number"] == "元")):  # 。十七年，卒
-            values = [_in_era(era, found) for era in sorted(reign, key=lambda era: (era.foreign, -era.last))]
+            values = [_in_era(era, found) for era in sorted(reign, key=lambda era: (era.foreign, era.first - era.last))]
         if possible := [value for value in values if value]:
             readings.append((prefix.start() if prefix else start - len(name), found.end(), possible))
     certain = [values[0] for _, _, values in readings if len(values) == 1]
