@@ -14,7 +14,10 @@ from bioner.types import Biography, Person
 _OPPOSITE: dict[Sex | None, Sex] = {"male": "female", "female": "male"}
 _STATED = pattern("(?:（[^（）]{0,40}）)?，(?<sex>[男女])性?[，。]")  # 王秀英，女，漢族
 _LADY_BEFORE = pattern("(?r)(?:[夫孺安宜恭淑碩]人|太君|妣|氏，?)[諱名]|閨名")  # 太淑人諱妙善
-_PRONOUN = pattern("(?<![其吉利維])(?<pronoun>[他她])(?![們人國處鄉日])")
+_PRONOUN = pattern(  # an epitaph's 孺人 is its 她
+    r"""(?<![其吉利維])(?:他|(?<she>她))(?![們人國處鄉日])
+      | {edge}(?:[公君]|先生|(?<she>太?[夫孺安宜恭淑]人|先[妣慈]|氏))(?=[諱姓生幼少年性以卒之既自事])"""
+)
 _HONORIFIC_ENDS = pattern("{end}|[之的與及曾於在是為生字諱]")
 
 
@@ -22,6 +25,7 @@ def sexes(key: str, draft: Biography, kinship: list[Numbered], lexicons: Lexicon
     """By index: from kin terms, titles (女士, 某氏), a spouse's sex, and for the subject, pronouns."""
     sex: dict[int, Sex] = {}
     by_confidence = sorted(kinship, key=lambda each: (each[2].source != "grammar", -each[2].confidence))
+    sex |= {number: "female" for number, each in enumerate(draft) if each.name.endswith("氏") and len(each.name) < 4}
     for person, relative, tie in by_confidence:
         if told := Kin(tie.relation, tie.code).sex:
             sex.setdefault(relative, told)
@@ -41,8 +45,6 @@ def sexes(key: str, draft: Biography, kinship: list[Numbered], lexicons: Lexicon
 
 
 def _shown(key: str, person: Person, lexicons: Lexicons) -> Sex | None:
-    if person.name.endswith("氏") and len(person.name) < 4:
-        return "female"
     for mention in person.mentions[:3]:
         if _LADY_BEFORE.match(key, 0, mention.start):
             return "female"
@@ -59,6 +61,6 @@ def _shown(key: str, person: Person, lexicons: Lexicons) -> Sex | None:
 
 
 def _spoken(key: str) -> Sex | None:
-    pronouns = _PRONOUN.findall(key, 0, 2000)
-    he, she = pronouns.count("他"), pronouns.count("她")
+    pronouns = [found["she"] is not None for found in _PRONOUN.finditer(key, 0, 2000)]
+    he, she = pronouns.count(False), pronouns.count(True)
     return "female" if she > 2 * he else "male" if he > max(1, 3 * she) else None

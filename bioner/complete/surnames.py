@@ -70,7 +70,8 @@ def _own_surname(key: str, draft: Biography, number: int, lexicons: Lexicons) ->
     person = draft[number]
     name = fold(person.name)
     surname = lexicons.surname(name)
-    if not surname or "·" in name or (len(name) > 4 and len(surname) == 1):
+    is_too_long = len(surname) == 1 and len(name) > 3 + (name[1:2] == "氏" or lexicons.frequency(name[1:2]) > 400)
+    if not surname or "·" in name or is_too_long:  # 林陳秀鑾 is a Lin, but 燕鐵木兒 is no Yan
         return ""
     shortened = any(fold(mention.text) == name[len(surname) :] for mention in person.mentions[:20])
     if person.mentions and not shortened and len(surname) == 1:

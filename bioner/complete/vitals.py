@@ -41,7 +41,7 @@ _NATIVE = pattern(
 )
 _NOT_A_PLACE = pattern(  # 著名詩人, 公司創辦人
     """.*(?:[詩商名文軍藝工夫漢舉孺家族詞友門僧道情愛報證線聞伶匠學成主黨]|[創發][辦始起明言]|[負領主持][責導持]
-          |製作|候選|繼承|代理|合夥|經紀|媒體|音樂|電影|第一|[的之].*)"""
+          |製作|候選|繼承|代理|合夥|經紀|媒體|音樂|電影|第一|[的之未不此].*)"""
 )
 _REACH = 90  # how far from the subject's first mention their dates and native place may stand
 _SENTENCE = 120  # how far back a sentence is read

@@ -38,7 +38,7 @@ _IN_BRACKETS = pattern(
 # What follows a term that is not declaring a name: 號稱十萬, 字畫遒勁, 名聞天下, 字邑人某.
 _NOT_A_NAME = {
     "courtesy": pattern("[畫跡裡體數的不]|.*[的了某]|[也者]$|行$"),
-    "": pattern("[稱令召泣哭呼聞列揚震噪的不隨如]|立[廟祠]|.*[的了]|[也者焉]$"),
+    "": pattern("[稱令召泣哭呼聞列揚震噪的不隨如]|立[廟祠]|[所其]|.*[的了]|[也者焉]$"),
 }
 _NOBODY = pattern(
     ".*(?:之[父母戰]|的.*|.[大中小]學|.[廠團村社會校院部國]|公司|[兩二三四五七八九](?:君子|[家傑絕賢]))"

@@ -40,7 +40,9 @@ def full_name(text: str, key: str, span: Span, lexicons: Lexicons) -> str:
         surname = surnames.prefix(folded[:-1])
         if surname and _LADY.fullmatch(folded, len(surname)):
             return name[: len(surname)] + "氏"
-        if surname and (folded[len(surname) :] in lexicons.honorifics or folded[len(surname) :] in "姓家府"):  # 李君, 韓姓
+        if surname and (
+            folded[len(surname) :] in lexicons.honorifics or folded[len(surname) :] in "姓家府"
+        ):  # 李君, 韓姓
             return name[: len(surname)]
         if len(folded) == 3 and folded.endswith("公") and lexicons.frequency(folded[0]) < 30:  # a genealogy's 雲階公
             return name[:-1]

@@ -6,6 +6,7 @@ from bioner.cues.kin import Term
 from bioner.cues.patterns import Match, Pattern
 from bioner.relate import rules
 from bioner.relate.skeleton import Skeleton
+from bioner.relations import Sex
 
 REACH = 60  # of any pattern that looks back
 _OPENING = 12  # characters within which a word opens its sentence
@@ -22,6 +23,7 @@ class Discourse:
         self.owner = self.lead  # whose father a bare 父 is, in this sentence
         self.actor = self.lead  # who marries or is someone's son, in this clause
         self.role: Term | None = None  # the term that brought the actor in
+        self.married: tuple[int, Sex | None] | None = None  # whom the actor has married in this sentence
         self.heir: tuple[int, int] | None = None  # a relative who may become the lead, and from where
         self.couple: Owners = []  # the last marriage
         self.start = self.sentence = 0  # the sentence's offset and number
@@ -29,7 +31,7 @@ class Discourse:
     def begin_sentence(self, start: int) -> None:
         """A sentence is about the lead until it says otherwise."""
         self.start, self.sentence = start, self.sentence + 1
-        self.owner, self.actor, self.role = self.lead, self.lead, None
+        self.owner, self.actor, self.role, self.married = self.lead, self.lead, None, None
 
     def before(self, rule: Pattern, at: int) -> Match | None:
         """Match a reverse pattern that ends at `at`, within the sentence."""
@@ -66,11 +68,19 @@ class Discourse:
             return [self.lead, self._who[found.start("name")]] if found["name"] else self.couple or [self.owner]
         if found := self.before(rules.DOES_BEAR, at):
             return [self._who[found.start()]]
+        if self.married and self.married[1] == "female" and self._text[at] == "生":  # 娶X，生Y
+            return [self.actor, self.married[0]]
         if not self.role or self.actor is None:
             return [self.owner]
         return [self.owner, self.actor] if self.role.kin.neutral == "spouse" else [self.actor]  # 配X，生Y; 父X，生Y
 
-    def described(self, at: int) -> int | None:
-        """Whom a predicate at `at` describes: the name before its bracket or its 是, or else the actor."""
-        found = self.before(rules.DESCRIBES, at)
-        return self._who[found.start()] if found else self.actor
+    def lapse(self, at: int) -> None:
+        """Before a verb at `at`: a relative stops being the actor after a semicolon, a 他, or several clauses."""
+        if self.role and self.actor is not None and rules.LAPSES.search(self._text, max(self.role.end, at - REACH), at):
+            self.actor, self.role = self.owner, None
+
+    def described(self, at: int, term: Term) -> int | None:
+        """Whom a predicate at `at` describes: the name before its bracket or 是, the bride (娶X，Y之女), or the actor."""
+        if found := self.before(rules.DESCRIBES, at):
+            return self._who[found.start()]
+        return self.married[0] if self.married and self.married[1] in ("female", term.kin.sex) else self.actor

@@ -111,7 +111,9 @@ class _Reader:
             in_predicate = nested and self.text[nested.start - 1] in "之的" and not self._holder(nested, True)
             is_object = (term.use == "verb" and term.kin.neutral != "child") or self._before(rules.VIA, term.start)
             if not (is_object or in_predicate):
-                self.about.actor, self.about.role = person, term
+                self.about.actor, self.about.role, self.about.married = person, term, None
+            elif term.kin.neutral == "spouse" and not nested:
+                self.about.married = (person, term.kin.sex)
             if introduced and term.kin.neutral in rules.PLURAL:
                 self.about.heir = (person, at)
             if person == self.skeleton.subject and at < 12:  # 張某妻|秦，三原人
@@ -124,7 +126,8 @@ class _Reader:
     def _list_item(self, at: int, open_: _List) -> None:
         ranked = self._before(rules.RANKED_ITEM, at)
         rank = ranked["rank"] if ranked else None
-        if open_.sentence != self.about.sentence and not rank and not (self.about.start == at and not open_.items):
+        announced = rules.ANNOUNCES.fullmatch(self.text, open_.term.end, at) if at - open_.term.end < 9 else None
+        if open_.sentence != self.about.sentence and not (rank or announced):
             return
         if not (ranked or self._before(rules.ITEM, at)) or self._term_owned_by(at):
             return
@@ -180,6 +183,11 @@ class _Reader:
         beside = self._before(rules.ACCOMPANIED, term.start)  # 承祺與弟承祚, but not 姊姊甲與妹妹乙
         if beside and (beside.start() not in self.filled or self.text[term.start - 1] not in "与和跟"):
             return [self.who[beside.start()]]
+        last = self.open
+        if last and len(last.owners) > 1 and self.about.sentence - last.sentence < 2 and not (pronoun or term.bears):
+            goes_on = term.kin.neutral == last.term.kin.neutral == "child" and not self._before(rules.BORNE, term.start)
+            if goes_on:  # 兩人育有二子。長子X
+                return last.owners
         return self.about.owners(term, after_pronoun=pronoun is not None)
 
     def _holder(self, term: Term, stands_free: bool, owned: bool = False) -> tuple[int, str] | None:
@@ -188,7 +196,9 @@ class _Reader:
             return None
         if found := rules.SLOT.match(self.text, term.end):
             return found.end(), "slot"
-        if term.number and (found := rules.AFTER_COMMA.match(self.text, term.end)):
+        if (term.number or (term.end - term.start > 1 and self.text[term.start - 1] == "的")) and (
+            found := rules.AFTER_COMMA.match(self.text, term.end)
+        ):
             return found.end(), "item"
         if term.use == "short":
             may_describe = term.kin.neutral == "spouse" or (term.bears and owned)  # 配同邑陳氏; 璧生判官天禧
@@ -235,7 +245,7 @@ class _Reader:
                         self.about.owner, self.about.role.kin.then(term.kin.reverse), self.who[at], term, "folded", at
                     )
                 else:
-                    self._link(self.who[at], term.kin, self.about.described(owned.start()), term, "predicate", at)
+                    self._link(self.who[at], term.kin, self.about.described(owned.start(), term), term, "predicate", at)
             return True
         if term.use == "noun" and (made := self._before(rules.MADE, term.start)):
             at = made.start("name")
@@ -255,6 +265,7 @@ class _Reader:
         if len(word) == 1 and word not in "娶嫁" and not self._before(rules.VERB_OPENS, term.start):
             return
         given = self._before(rules.DOES, term.start)
+        self.about.lapse(term.start)
         if given and term.kin.neutral == "spouse" and rules.TO_HIM.match(self.text, term.end):  # 將X許配給他
             self._link(self.who[given.start()], term.kin, self.about.lead, term, "pronoun", given.start())
         elif term.kin.neutral == "child" and (by := self._before(rules.BY, term.start)):  # 為X收養
@@ -277,7 +288,9 @@ class _Reader:
         if named is None and self.about.actor is None and self.about.role:
             self._fill([self.about.owner], term._replace(kin=self.about.role.kin.then(term.kin)), at, "folded")
             return
-        if named is None:  # not the wife just named: 娶X，繼娶Y
+        if named is None and term.kin.code == "W2" and self.about.couple and self.about.role:  # 娶X，生子Y；繼娶Z
+            named = self.about.couple[0]
+        if named is None:  # not the wife just named: 配X，又娶Y
             named = (
                 self.about.owner
                 if self.about.role and self.about.role.kin.relation == term.kin.relation
@@ -291,6 +304,7 @@ class _Reader:
         if not found:
             return
         at = self.text.index("@", found.end("with"))
+        self.about.lapse(found.start("with"))
         person = self.who[found.start("name")] if found["name"] else self.about.actor
         if person is None and self.about.role:
             self._fill([self.about.owner], term._replace(kin=self.about.role.kin.then(term.kin)), at, "folded")

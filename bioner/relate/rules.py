@@ -78,9 +78,10 @@ OWNERS = pattern(
     "(?r)(?<owner>{name}) (?:[和與跟]{plain}{0,12}?|[、及](?={name}[夫的所])) (?<owner>{name}) {of}", of=_OF, **_PARTS
 )
 LISTED = pattern("(?r)(?:(?<name>{name}){and}){1,12}(?<name>{name})[等兩]?")
-ACCOMPANIED = pattern("(?r){name}[與和偕攜跟率同](?:其|[他她]的)?")
+ACCOMPANIED = pattern("(?r){name}(?:[與和偕攜跟率同](?:其|[他她]的)?|及其)")
 BY = pattern("(?r)[為被由給]{title}{0,12}(?<name>{name})(?:夫婦)?所?", **_PARTS)
-VIA = pattern("(?r)[經隨從奉受依賴](?:其|[他她]的)?")  # 經姨母X作媒
+VIA = pattern("(?r)[經隨從奉受依賴由與同](?:其|[他她]的)?")  # 經姨母X作媒
+LAPSES = pattern("；(?![^；]*@)|，[他她]|(?:，[^，@]*){4}")
 BORNE = pattern("(?r)[有生育下誕產]了?|[，：]各有")
 TOGETHER = pattern("(?r)(?:[與和跟]{title}{0,8}(?<name>{name})|[兩二]人|夫[妻婦]倆?|他們){plain}{0,8}", **_PARTS)
 ASIDE = pattern("(?r)[（/]|{name}，")  # 次子X（妻Y）
@@ -96,6 +97,7 @@ BRIDE = pattern("(?r)[女妹姊姐長次季幼歲笄一二三四五六七八九�
 PARTNER = pattern(r"(?r)(?:(?<name>{name}){plain}{0,3})?(?<with>[與和跟同])(?=(?:{plain}|、){0,36}@)", **_PARTS)
 
 # After a term.
+ANNOUNCES = pattern(r"(?:{count}人?[。：]|：)[\n\ -]*")  # 子七人。希曾…
 TO_HIM = pattern("[給予與]?(?:他|之)(?:為妻|{end})")
 FOLD = pattern("(?:{count}人?)?[，：]?(?:{rank}，?)?[已早皆亦]?", **_PARTS)  # 女二人，長|適X
 PREDICATE_ENDS = pattern("之一|也|{end}|{and}|[兼並而]|為")
