@@ -14,20 +14,20 @@ from sections import Table, show
 from bioner.evaluation import evaluate
 from bioner.labelled import read_records
 from bioner.training import train_tagger
-from bioner.training.from_labels import FINE_TUNING, FROM_SCRATCH
+from bioner.training.from_labels import FROM_LABELS
 
 
 def training(names: Path, sentences: int, epochs: int) -> Table:
-    """Seconds from the first sentences of the résumé corpus to a loaded model, and F1 on exact spans of its test set."""
+    """Seconds to train on the start of the résumé corpus, and F1 on exact spans of its test set."""
     yield "start", "seconds", "F1, people", "F1, organisations", "F1, titles"
     records = read_records(names / "resume.train.jsonl.gz")[:sentences]
+    schedule = replace(FROM_LABELS, epochs=epochs)
     with tempfile.TemporaryDirectory() as folder:
         data = Path(folder, "train.jsonl")
         data.write_text("".join(json.dumps(record) + "\n" for record in records), "utf-8")
-        for title, schedule in (("the bundled tagger", FINE_TUNING), ("from scratch", FROM_SCRATCH)):
+        for title, from_scratch in (("the bundled tagger", False), ("from scratch", True)):
             started = time.perf_counter()
-            plan = replace(schedule, epochs=epochs)
-            tagger = train_tagger(data, Path(folder, "model"), from_scratch=schedule is FROM_SCRATCH, schedule=plan)
+            tagger = train_tagger(data, Path(folder, "model"), from_scratch=from_scratch, schedule=schedule)
             seconds = time.perf_counter() - started
             scores = evaluate(names / "resume.test.jsonl.gz", tagger)
             yield title, f"{seconds:.0f}", *(f"{scores[label].f1:.3f}" for label in ("PER", "ORG", "TITLE"))

@@ -13,11 +13,8 @@ names = read_names(HERE / "index.txt")
 adapt_tagger(texts, names, "my-tagger")
 train_context(texts, names, "my-context")
 
-text = "溫德昌，北埔人。父公正，母彭氏。德昌為人公正，不附權貴。"
-extractors = {
-    "adapted tagger": Extractor(model="my-tagger"),
-    "classic": Extractor.classic(names=["公正"]),
-    "classic with the filter": Extractor.classic(names=["公正"], model="my-context"),
-}
-for title, extractor in extractors.items():
-    print(title, {person.name: [mention.start for mention in person.mentions] for person in extractor(text)})
+text = "鍾啟明，竹東人。父鍾德昌，母彭氏。少時家貧，常懷大志，後官至黃門。"
+adapted, classic = Extractor(model="my-tagger")(text), Extractor.classic(model="my-context")(text)
+print("adapted tagger:", [person.name for person in adapted])
+print("classic:", [person.name for person in classic])
+print("dropped for their context:", [dropped.text for dropped in classic.dropped if dropped.stage == "context"])

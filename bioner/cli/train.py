@@ -81,7 +81,7 @@ def tagger(
             schedule = _schedule(from_names.ADAPTING, command)
             from_names.adapt_tagger(_texts(data, text_column), read_names(names), out, schedule=schedule)
         else:
-            schedule = _schedule(from_labels.FROM_SCRATCH if from_scratch else from_labels.FINE_TUNING, command)
+            schedule = _schedule(from_labels.FROM_LABELS, command)
             from_labels.train_tagger(data, out, schedule=schedule, **options)
 
 
@@ -147,7 +147,7 @@ def compare(
     device: Device = None,
 ) -> None:
     """Compare encoders by cross-validation: precision, recall and F1 for each type."""
-    from bioner.training.from_labels import FROM_SCRATCH, compare_encoders
+    from bioner.training.from_labels import FROM_LABELS, compare_encoders
     from bioner.training.networks import ENCODERS
 
     with _reporting():
@@ -158,7 +158,7 @@ def compare(
             embeddings=embeddings,
             feature_column=feature_column,
             balance=balance,
-            schedule=_schedule(FROM_SCRATCH, command),
+            schedule=_schedule(FROM_LABELS, command),
         )
     typer.echo(table.to_string(index=False, float_format="{:.3f}".format))
 

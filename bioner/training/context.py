@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 
 import numpy as np
@@ -20,10 +21,11 @@ from bioner.training.samples import StrPath
 from bioner.training.start import open_tagger
 from bioner.training.tagger import WEIGHTS
 
-CONTEXT = Schedule(epochs=4, batch_size=64, learning_rate=5e-3)
+CONTEXT = Schedule(epochs=4, batch_size=64)
 _COLUMNS = (0, *range(2, len(WIDTHS)))  # all but the character pairs, which would only memorise
-_NEGATIVES = 1.5  # of each of the three kinds, for each name
-_DISGUISED = 0.25  # the share of names that are shown with an everyday word's characters
+_OWN = slice(len(WIDTHS), 2 * len(WIDTHS))  # the candidate's columns in a view
+_PAUSE = re.compile("[，。、；\n]")
+_DISGUISED_NAMES, _DISGUISED_WORDS = 0.25, 0.6  # the shares shown as something that can be either
 _FEWEST_NAMES = 1000  # in an epoch: few names are shown many times, beside other negatives each time
 
 
@@ -57,7 +59,7 @@ def train_context(
     The positives are the matches of `names` and the names that the bundled tagger is sure of. The negatives are other
     spans, but none that the tagger thinks might be a name.
     """
-    schedule = schedule or CONTEXT
+    schedule = (schedule or CONTEXT).or_rate(5e-3)
     model = open_tagger(None)
     matches = match_names(texts, names, model)
     folder = ModelFolder.reserve(out, "context")
@@ -93,24 +95,35 @@ class _Examples:
         def of_length(starts: Ints, length: int) -> Ints:
             return np.column_stack([starts, starts + length])
 
-        surname = np.isin(code_points(matches.key), [ord(name) for name in bundled("surnames.tsv") if len(name) == 1])
-        words = [of_length(np.flatnonzero(self._ids[:, 2 + 2 * n]), length) for n, length in enumerate(WORD_LENGTHS)]
-        self._words = clear(words[0])
-        near = np.concatenate([self._names + shift for shift in ((-1, 0), (0, 1), (1, 1), (-1, -1))])
-        self._negatives = [
-            clear(np.concatenate(words)),
-            clear(np.concatenate([of_length(np.flatnonzero(surname), length) for length in (2, 3)])),
-            near,
+        starts = (np.flatnonzero(self._ids[:, 2 + 2 * which]) for which in range(len(WORD_LENGTHS)))
+        words = clear(np.concatenate(list(map(of_length, starts, WORD_LENGTHS))))
+        closing = words[np.isin(words[:, 1], [found.start() for found in _PAUSE.finditer(matches.key)])]
+        surnames = [ord(name) for name in bundled("surnames.tsv") if len(name) == 1]
+        at_surname = np.flatnonzero(np.isin(code_points(matches.key), surnames))
+        self._words = [words, closing, closing]  # most names close a clause, so the words that do are shown more
+        self._others = [
+            clear(np.concatenate([of_length(at_surname, length) for length in (2, 3)])),
+            np.concatenate([self._names + shift for shift in ((-1, 0), (0, 1), (1, 1), (-1, -1))]),  # near misses
         ]
+        self._disguises = _disguises(matches)
 
     def draw(self, rng: np.random.Generator) -> tuple[Ints, Ints]:
         """The views of one epoch, and which of them are names."""
         names = np.resize(self._names, (max(len(self._names), _FEWEST_NAMES), 2))
-        others = [rng.choice(kind, int(_NEGATIVES * len(names))) for kind in self._negatives if len(kind)]
-        ids = views(self._ids, np.concatenate([names, *others]))
-        if len(self._words):
-            # Only the context can then tell the name from the word.
-            rows = np.flatnonzero((rng.random(len(names)) < _DISGUISED) & (names[:, 1] - names[:, 0] > 1))
-            own = slice(len(WIDTHS), 2 * len(WIDTHS))
-            ids[rows, :, own] = views(self._ids, rng.choice(self._words, len(rows)))[:, :, own]
+        words, others = (
+            [rng.choice(kind, len(names)) for kind in kinds if len(kind)] for kinds in (self._words, self._others)
+        )
+        ids = views(self._ids, np.concatenate([names, *words, *others]))
+        lengths = np.diff(np.concatenate([names, *words])).ravel()
+        shares = np.where(np.arange(len(lengths)) < len(names), _DISGUISED_NAMES, _DISGUISED_WORDS)
+        rows = np.flatnonzero((rng.random(len(lengths)) < shares) & (lengths > 1))
+        ids[rows, :, _OWN] = rng.choice(self._disguises, len(rows))
         return ids, (np.arange(len(ids)) < len(names)).astype(np.int64)
+
+
+def _disguises(matches: Matches) -> Ints:
+    """The candidate's part of the views of words that are also names (秋菊), which only a context can settle."""
+    words = [word for word, (kind,) in bundled("written_names.tsv").items() if kind == "everyday"]
+    ends = np.cumsum([len(word) + 1 for word in words]) - 1
+    ids = matches.features(code_points("".join(word + "\n" for word in words)))
+    return views(ids, np.column_stack([ends - list(map(len, words)), ends]))[:, :, _OWN]

@@ -10,7 +10,7 @@ import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from copy import deepcopy
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -27,6 +27,8 @@ logger = logging.getLogger(__name__)
 
 Batch = Sequence[Tensor]
 
+_RATE = 2e-3
+
 
 def _best_device() -> str:
     return "cuda" if torch.cuda.is_available() else "cpu"
@@ -38,7 +40,7 @@ class Schedule:
 
     epochs: int = 8
     batch_size: int = 32
-    learning_rate: float = 2e-3
+    learning_rate: float | None = None  # at its peak; by default, what suits the model and its start
     patience: int = 3  # epochs without a better dev score before stopping
     seed: int = 0
     device: str = field(default_factory=_best_device)
@@ -47,7 +49,7 @@ class Schedule:
 
     def __post_init__(self) -> None:
         for name in ("epochs", "batch_size", "learning_rate"):
-            if not getattr(self, name) > 0:
+            if getattr(self, name) is not None and not getattr(self, name) > 0:
                 raise InputError(f"{name} must be above 0, not {getattr(self, name)}.")
         if min(self.patience, self.seed) < 0:
             raise InputError("patience and seed must not be negative.")
@@ -55,6 +57,10 @@ class Schedule:
             torch.zeros(1, device=self.device)
         except (RuntimeError, AssertionError, ImportError) as error:  # torch raises each for some missing device
             raise InputError(f"torch cannot use the device {self.device!r} here. Choose cpu.") from error
+
+    def or_rate(self, learning_rate: float) -> Schedule:
+        """The schedule with this rate, unless it has one."""
+        return replace(self, learning_rate=self.learning_rate or learning_rate)
 
 
 def fit(
@@ -84,7 +90,7 @@ def fit(
         title = f"Epoch {epoch + 1} of {schedule.epochs}"
         for step, batch in enumerate(track(steps, title, console=console, disable=not console.is_terminal)):
             done = (epoch + (step + 0.5) / len(steps)) / schedule.epochs
-            optimizer.param_groups[0]["lr"] = schedule.learning_rate * min(done / 0.05, (1 - done) / 0.95)
+            optimizer.param_groups[0]["lr"] = (schedule.learning_rate or _RATE) * min(done / 0.05, (1 - done) / 0.95)
             with torch.autocast(torch.device(schedule.device).type, torch.bfloat16, enabled=schedule.bfloat16):
                 value = loss(*batch)
             optimizer.zero_grad()

@@ -15,6 +15,7 @@ from bioner.features import Features
 from bioner.labelled import Record
 from bioner.model import ModelFolder
 from bioner.recognize import Tagger
+from bioner.recognize.ensemble import PERSON_LABELS
 from bioner.recognize.windows import read_all
 from bioner.training.fit import Schedule, as_network
 from bioner.training.networks import DEFAULT_ENCODER, ENCODERS, Encoder, RecurrentTagger
@@ -38,8 +39,9 @@ logger = logging.getLogger(__name__)
 
 Balance = Literal["weights", "focal"]
 
-FINE_TUNING = Schedule(batch_size=16, learning_rate=5e-3)
-FROM_SCRATCH = Schedule(batch_size=16, learning_rate=1e-2)
+FROM_LABELS = Schedule(batch_size=16)
+# A tagger that already has the tags learns slowly, so that it forgets little.
+_RATE_FOR_KNOWN_TAGS, _RATE_FOR_NEW_TAGS = 1.5e-3, 1e-2
 _ENOUGH_TO_HOLD_OUT = 200  # a tenth of fewer samples would pick the best epoch by chance
 
 
@@ -74,7 +76,7 @@ def train_tagger(
         raise InputError("Start from a base model or from scratch, not both.")
     if not from_scratch and (encoder or embeddings):
         raise InputError("A trained tagger keeps its encoder and embeddings. To choose them, train from scratch.")
-    schedule = schedule or (FROM_SCRATCH if from_scratch else FINE_TUNING)
+    schedule = schedule or FROM_LABELS
     samples, held_out = (read_samples(paths, feature_column, person_label) for paths in (data, dev))
     labels = labels_of(samples, person_label)
     if not held_out and len(samples) >= _ENOUGH_TO_HOLD_OUT:
@@ -85,7 +87,10 @@ def train_tagger(
         network, features = new_tagger(samples, labels, choices, read_vectors(embeddings) if embeddings else None)
     else:
         texts = (sample["text"] for sample in samples)
-        network, features = grown_tagger(open_tagger(base), texts, labels, values_of(samples))
+        model = open_tagger(base)
+        network, features = grown_tagger(model, texts, labels, values_of(samples))
+        if set(labels) <= {*model.manifest["labels"], *PERSON_LABELS}:
+            schedule = schedule.or_rate(_RATE_FOR_KNOWN_TAGS)
     folder = ModelFolder.reserve(out, "tagger")
     _fit(network, features, labels, samples, held_out, balance, schedule)
     return save_tagger(network, features, labels, folder)
@@ -105,7 +110,7 @@ def _fit(
     if balance not in losses:
         raise InputError(f"balance must be weights or focal, not {balance!r}.")
     score = dev_scorer(network, features, as_stream(held_out, labels, features), labels) if held_out else None
-    fit_stream(network, features, stream, schedule, score, losses[balance])
+    fit_stream(network, features, stream, schedule.or_rate(_RATE_FOR_NEW_TAGS), score, losses[balance])
 
 
 def compare_encoders(
@@ -125,7 +130,7 @@ def compare_encoders(
     import pandas as pd
 
     choices = [Encoder.named(name) for name in ([encoders] if isinstance(encoders, str) else encoders)]
-    schedule = replace(schedule or FROM_SCRATCH, checkpoint=None)
+    schedule = replace(schedule or FROM_LABELS, checkpoint=None)
     samples = read_samples(data, feature_column)
     labels = labels_of(samples)
     if not 2 <= folds <= len(samples):

@@ -16,7 +16,7 @@ from bioner.training.start import grown_tagger, open_tagger
 from bioner.training.stream import Stream
 from bioner.training.tagger import fit_stream, save_tagger
 
-ADAPTING = Schedule(epochs=2, learning_rate=2e-3)
+ADAPTING = Schedule(epochs=2)
 _OPINION_WEIGHT = 0.1  # of the tagger's own opinion, against a matched name's 1
 
 

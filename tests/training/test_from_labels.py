@@ -27,7 +27,7 @@ def found(tagger, text, **options):
 def english_model(english, tmp_path_factory):
     folder = tmp_path_factory.mktemp("model")
     (folder / "second.onnx").write_bytes(b"of an earlier model")
-    schedule = Schedule(epochs=4, learning_rate=0.01)
+    schedule = Schedule(epochs=4)
     options = {"encoder": "bigru-attention-crf", "feature_column": 2, "balance": "focal"}
     train_tagger(english, folder, from_scratch=True, schedule=schedule, **options)
     return folder

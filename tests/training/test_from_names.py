@@ -22,9 +22,7 @@ def context_model(tmp_path_factory):
     words = ["正直", "謙和", "明白", "謹慎", "慷慨", "忠厚"]
     lives = [LIFE.format("林" + rng.choice(given), rng.choice(given), *rng.sample(words, 2)) for _ in range(40)]
     folder = tmp_path_factory.mktemp("context")
-    train_context(
-        lives, [*given, *("林" + name for name in given)], folder, schedule=Schedule(epochs=1, learning_rate=5e-3)
-    )
+    train_context(lives, [*given, *("林" + name for name in given)], folder, schedule=Schedule(epochs=1))
     return folder
 
 
@@ -82,8 +80,9 @@ def test_a_list_that_matches_nothing_is_refused(tmp_path):
 
 
 def test_the_example_runs(run_example):
-    adapted = run_example("train_from_names.py")["extractors"]["adapted tagger"]
-    assert [person.name for person in adapted("溫秉和，新竹北埔人。父溫德昌。")] == ["溫秉和", "溫德昌"]
+    example = run_example("train_from_names.py")
+    for result in ("adapted", "classic"):
+        assert "彭氏" in [person.name for person in example[result]]
 
 
 @pytest.mark.parametrize("kind", ["tagger", "context"])
