@@ -17,7 +17,16 @@ from bioner.filters import Filter, NotNames, five_stages
 from bioner.group import group
 from bioner.lexicon import Lexicons, as_lexicon
 from bioner.model import BUNDLED, ModelFolder
-from bioner.recognize import JiebaRecognizer, NameList, Recognizer, SlotRecognizer, StanzaRecognizer, Tagger, Union
+from bioner.recognize import (
+    HeadingRecognizer,
+    JiebaRecognizer,
+    NameList,
+    Recognizer,
+    SlotRecognizer,
+    StanzaRecognizer,
+    Tagger,
+    Union,
+)
 from bioner.recognize.ensemble import PERSON_LABELS
 from bioner.recognize.listed import LISTED
 from bioner.relate import Grammar, Relater, RelationClassifier
@@ -66,7 +75,10 @@ class Extractor:
         self._models = _open_models(model)
         self._person_labels = (person_label,) if person_label else PERSON_LABELS
         if recognizers is None:
-            recognizers = [_person_tagger(self._models["tagger"], fast, self._person_labels)]
+            recognizers = [
+                _person_tagger(self._models["tagger"], fast, self._person_labels),
+                HeadingRecognizer(self.lexicons),
+            ]
         self.recognizers = (*recognizers, *([NameList(self._names)] if self._names else []))
         self.filters = tuple(five_stages(self.lexicons) if filters is None else filters)
         if "context" in self._models:

@@ -27,7 +27,7 @@ def inherited_surnames(
     key: str, draft: Biography, kinship: list[Numbered], sex: Mapping[int, Sex], lexicons: Lexicons
 ) -> dict[int, str]:
     """By index, the surname of each person whom the text names without one."""
-    namesakes = _namesakes(kinship, sex)
+    namesakes = _namesakes(draft, kinship, sex, lexicons)
     subject_first = sorted(namesakes, key=lambda number: (draft[number] is not draft.subject, number))
     known = {number: surname for number in subject_first if (surname := _own_surname(key, draft, number, lexicons))}
     inherited: dict[int, str] = {}
@@ -47,10 +47,16 @@ def inherited_surnames(
     return inherited
 
 
-def _namesakes(kinship: list[Numbered], sex: Mapping[int, Sex]) -> dict[int, list[int]]:
+def _namesakes(
+    draft: Biography, kinship: list[Numbered], sex: Mapping[int, Sex], lexicons: Lexicons
+) -> dict[int, list[int]]:
     """For each person, the relatives who have the same surname."""
     married = [(a, b) for a, b, tie in kinship if RELATIONS[tie.relation].neutral == "spouse"]
-    husbands = dict(reversed([*married, *((b, a) for a, b in married)]))
+    # A woman with two surnames bears her husband's first: 張李好.
+    two = [
+        (n, n) for n in sex if len(name := fold(draft[n].name)) > 2 and min(map(lexicons.frequency, name[:2])) > 2000
+    ]
+    husbands = dict(reversed([*married, *((b, a) for a, b in married), *two]))
     namesakes: dict[int, list[int]] = defaultdict(list)
     for person, relative, tie in kinship:
         if not _MALE_LINE.fullmatch(tie.code or ""):

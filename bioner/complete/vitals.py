@@ -44,6 +44,7 @@ _NOT_A_PLACE = pattern(  # 著名詩人, 公司創辦人
           |製作|候選|繼承|代理|合夥|經紀|媒體|音樂|電影|第一|[的之未不此].*)"""
 )
 _REACH = 90  # how far from the subject's first mention their dates and native place may stand
+_NEAR = 40  # how far after a year an event may stand
 _SENTENCE = 120  # how far back a sentence is read
 
 Dates = tuple[int | None, int | None]
@@ -126,7 +127,7 @@ class Vitals:
         for year in self._years_in(start - _SENTENCE, start)[-1:]:
             if later := _LATER.search(key, max(year.end, sentence), start):
                 yield year.value + (1 if later["next"] else parse_number(later["count"] or "") or 0)
-            elif year.start >= sentence:
+            elif year.start >= sentence and start - year.end < _NEAR:
                 yield year.value
 
     def _is_subjects(self, start: int, end: int) -> bool:

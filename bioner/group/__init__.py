@@ -14,8 +14,8 @@ from bioner.lexicon import Lexicons
 from bioner.recognize.listed import LISTED
 from bioner.types import Biography, Span
 
-# A name has a Chinese character or kana in it, and no punctuation but dots and hyphens.
-_NAME = pattern(r"[A-Za-z.·\ -]*+(?:{han}|[ぁ-ヿ])(?:{han}|[ぁ-ヿA-Za-z.·□\ -])*+")
+# A name has a Chinese character or kana in it, and no punctuation but dots and hyphens. 諱某 withholds one.
+_NAME = pattern(r"(?!某+$)[A-Za-z.·\ -]*+(?:{han}|[ぁ-ヿ])(?:{han}|[ぁ-ヿA-Za-z.·□\ -])*+")
 
 
 def group(text: str, spans: Sequence[Span], lexicons: Lexicons, subject: str | None = None) -> Biography:

@@ -38,7 +38,9 @@ def attach(roster: Roster, alias: Declared, owner: Entry | None) -> bool:
     name, key = roster.text[alias.start : alias.end], roster.key[alias.start : alias.end]
     surname = roster.lexicons.surname(owner.key) if len(owner.key) > 2 or not alias.given else ""
     leads = bool(surname) and bool(owner.spans) and owner.spans[0].start == 0  # the text's own choice of name
-    if alias.given and (other := roster.entry_at.get(alias.start)) and other.itself is not owner:
+    if alias.given and (other := roster.entry_at.get(alias.start)):
+        if other.itself is owner:
+            return True
         owner.absorb(other.itself)
     if alias.given and (owner.key.endswith("氏") or owner.key in roster.lexicons.surnames):  # 林氏，名謹娘
         stem = owner.name.removesuffix("氏")

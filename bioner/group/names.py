@@ -11,6 +11,7 @@ _TITLES = "(?:府君|先生|[公君侯翁])"
 _TITLE_INSIDE = pattern("(?<surname>.{1,2}?){title}諱?(?<given>.{1,2})", title=_TITLES)  # 鄭君銖
 _TITLE_BETWEEN = pattern("(?r){title}(?<declares>，?[諱名])?", title=_TITLES)  # 游公諱|萬枝
 _LADY = pattern("氏|太?(?:夫人|孺人|安人|宜人|恭人|淑人|碩人)|太君|媼|氏女|皇?太?后")
+A_LADY_IS = pattern("(?r)(?:[夫孺安宜恭淑碩]人|太君|[妣母婦女])，?姓?")  # 夫人姓章氏
 _BANNER = pattern("滿洲|蒙古|[鑲正][黃白紅藍]旗")
 # Where a text gives the surname of someone whom it names by the given name alone, the surest first.
 _SURNAME_APART = [
@@ -22,7 +23,9 @@ _SURNAME_APART = [
     pattern(
         r"(?<surname>{han}{1,2}?)(?:府君|(?<![國郡縣])[次長]?[公君](?![子主司園])|先生|{lady})", lady=_LADY.pattern
     ),  # 武進張君之歿
-    pattern("(?<surname>{han}{1,2})氏(?:[長次二三四]房|[世之家宗族祖為自]|第?{count}世)"),  # 錦繡莊氏長房
+    pattern(
+        "(?<surname>{han}{1,2})氏(?:[長次二三四]房|[世之家宗族祖為自居本]|第?{count}世|{han}{2}公) | ^(?<surname>{han})故"
+    ),  # 莊氏長房, 譚故校長
 ]
 
 
@@ -34,7 +37,12 @@ def full_name(text: str, key: str, span: Span, lexicons: Lexicons) -> str:
         in_a_womans_slot = (
             kin and kin.sex == "female" and kin.neutral not in ("child", "grandchild", "sibling", "nephew")
         )
-        if folded.endswith("氏") or in_a_womans_slot or _LADY.match(key, span.end):
+        if (
+            folded.endswith("氏")
+            or in_a_womans_slot
+            or (key[span.start - 1] == "姓" and A_LADY_IS.match(key, 0, span.start))
+            or _LADY.match(key, span.end)
+        ):
             return name.removesuffix("氏") + "氏"
     if len(folded) > 1:
         surname = surnames.prefix(folded[:-1])

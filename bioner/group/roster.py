@@ -9,12 +9,11 @@ from bioner.cues.kin import Kin, kin_terms
 from bioner.cues.patterns import pattern
 from bioner.fold import fold
 from bioner.group.entry import Entry
-from bioner.group.names import full_name, short_forms, surname_apart
+from bioner.group.names import A_LADY_IS, full_name, short_forms, surname_apart
 from bioner.lexicon import Lexicons
 from bioner.types import Span
 
-_CLAN_AFTER = pattern("家|宗|[一之]?[族先]|世|兄弟|子孫|族譜|支譜|集團|政權|父子|墓園|王朝|為")
-_A_LADY_IS = pattern("(?r)(?:[夫孺安宜恭淑碩]人|太君|[妣母婦女])，?姓?")  # 夫人姓章氏
+_CLAN_AFTER = pattern("家|宗|居|本|[一之]?[族先]|世|兄弟|子孫|族譜|支譜|集團|政權|父子|墓園|王朝|為")
 _GIVEN_AFTER = pattern("(?r)[諱名曰]")
 _GIVEN_BEFORE = pattern("公?[，　 ][諱名字]|公|，官[章名]")  # a genealogy's 承祧公，字潤之
 _OPENING = 12  # characters within which a name heads the text
@@ -136,7 +135,7 @@ class Roster:
         key, known = self.key, self._by_name.get(fold(name), [])
         if kin := self._terms.before(key, span.start):
             return next((entry for entry in known[-_RECENT:] if self._same_slot(entry, kin)), None) or self._new(name)
-        if _A_LADY_IS.match(key, 0, span.start):
+        if A_LADY_IS.match(key, 0, span.start):
             return known[0] if known else self._new(name)
         if key[max(0, span.start - 1) : span.start] in ("姓", "为") or _CLAN_AFTER.match(key, span.end):
             return None

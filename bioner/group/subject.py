@@ -12,29 +12,30 @@ from bioner.lexicon import Lexicons
 
 # What each sign adds to a person's claim. The weights are a logistic fit to the training biographies, rounded.
 WEIGHTS = {
-    "mentions": 0.9,  # times their logarithm
-    "first": 2.3,
+    "mentions": 1.1,  # times their logarithm
+    "first": 2.2,
     "second": 0.7,
-    "opens the text": 0.9,
-    "near the opening": 2.0,
-    "opens a line": 1.5,  # ⏎林文德
-    "introduced": 1.4,  # 林文德（1901-1975）, 林文德，字子明
-    "introduced early": 1.3,
-    "spoken of": 2.6,  # 公諱宗諤, 夫人姓章氏
-    "in a title": 1.9,  # 時氏墓誌銘
-    "has an alias": 0.3,
-    "is born or dies": 1.1,  # 揭守拙先生，於…逝世
-    "has a relative named": -2.1,  # 張良善妻王; 文炳之孫
-    "is that relative": 3.0,
+    "opens the text": 1.9,
+    "near the opening": 1.5,
+    "opens a line": 1.3,  # ⏎林文德
+    "introduced": 1.3,  # 林文德（1901-1975）, 林文德，字子明
+    "introduced early": 1.9,
+    "spoken of": 2.5,  # 公諱宗諤, 夫人姓章氏
+    "in a title": 1.8,  # 時氏墓誌銘
+    "has an alias": 0.1,
+    "is born or dies": 0.9,  # 揭守拙先生，於…逝世
+    "has a relative named": -2.0,  # 張良善妻王; 文炳之孫
+    "is that relative": 3.8,
     "in a kin slot": -0.2,  # 父林阿水
-    "one character": 1.1,  # 期字世運
+    "in a long text": 3.8,
+    "one character": 0.8,  # 期字世運
 }
-ENOUGH = 4.6
+ENOUGH = 7.3
 
 _INTRODUCES = pattern(
     r"""(?:先生|女士|[公君者])?\ ?
     (?: [（\n】] | [，\ ]?(?:[字號諱名姓]|[本原又初]名|[生出]生?於|[男女]，
-                            |[^，。\n]{1,14}人也?[，。]|[0-9]{4}年[^，。]{0,12}生) )"""
+                            |[^，。\n]{1,14}人也?[，。]|{han}{0,4}[0-9]{1,4}年[^，。]{0,12}生) )"""
 )
 _SPOKEN_OF = pattern(
     r"""(?r)(?: (?:{edge}|[按狀銘序誌])(?:先|太|府)?(?:[公君侯翁師]|先生|[夫孺安宜恭淑]人|妣)[\ ，]?
@@ -84,5 +85,6 @@ def signs(key: str, entries: Sequence[Entry], rank: int, lexicons: Lexicons) -> 
         and before.start < 6
         and _OWNS.fullmatch(key, before.end, first.start) is not None,
         kin_terms(lexicons.kin_terms).before(key, first.start) is not None,
+        len(key) > 120,
         len(entry.key) == 1,
     )

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+import regex
+
 from bioner.cues.kin import kin_terms
 from bioner.cues.patterns import pattern
 from bioner.fold import HAN, fold
@@ -17,6 +19,12 @@ _SLOT = pattern(
     letter=f"(?![{_NOT_IN_NAMES}])[{HAN}]",
 )
 _OPENING = pattern(r"(?:^|(?<=\n))\ *(?<name>{han}{2,4}) (?=（|，[字號])")  # 林文德（1901-1975）
+_HEADING = pattern(
+    r"""\s*(?<name>{han}{2,5}+) (?= \ ?（(?:）|[0-9]{4}年?[^（）]{0,6}-) | (?<introduced>，(?:[字號]|{han}{2,8}人[，。])) )"""
+)
+_NOT_A_HEADING = pattern(
+    "[諱名姓]|.[妻母女婦氏父子弟兄孫]|^[子弟兄孫]|[者君公朝國市縣山寺士師帝王后]$|先生$"
+)  # 張某妻秦, 元朝
 _TERM_OPENS = pattern("(?r){edge}|[其之的]")
 
 
@@ -37,3 +45,21 @@ class SlotRecognizer:
         for term in terms:
             if _TERM_OPENS.match(key, max(0, term.start - 1), term.start) and (found := _SLOT.match(key, term.end)):
                 yield from (span for span in found.spans("name") if span[0] not in starts)  # not 、次子維棟
+
+
+class HeadingRecognizer:
+    """Proposes the name that heads a life, even an everyday word (黃金（1909-1976）), and its repeats if it is longer."""
+
+    def __init__(self, lexicons: Lexicons | None = None) -> None:
+        self._lexicons = lexicons or Lexicons()
+
+    def __call__(self, text: str) -> list[Span]:
+        """The spans in order."""
+        if not (found := _HEADING.match(fold(text[:60]))):
+            return []
+        name, written = found["name"], text[slice(*found.span("name"))]
+        given = len(name) - len(self._lexicons.surname(name))
+        if not (given < min(len(name), 4) or (found["introduced"] and len(name) < 4)) or _NOT_A_HEADING.search(name):
+            return []
+        places = regex.finditer(regex.escape(written), text) if len(name) > 2 else [found]
+        return [Span(place.end() - len(name), place.end(), confidence=0.7, source="grammar") for place in places]
