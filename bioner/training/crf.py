@@ -41,7 +41,8 @@ class CRF(nn.Module):
             state = state @ steps * chance
             scales.append(state.detach().amax(dim=-1, keepdim=True))
             state = state / scales[-1]
-        return torch.cat([*scales, state.sum(dim=-1, keepdim=True)], dim=-1).log().sum(dim=-1).float()
+        factors: Tensor = torch.cat([*scales, state.sum(dim=-1, keepdim=True)], dim=-1)
+        return factors.log().sum(dim=-1).float()
 
     def _log_sum_by_halves(self, scores: Tensor) -> Tensor:
         """The same as a tree of matrix products: more arithmetic, but in log(length) steps, which suits a GPU."""
