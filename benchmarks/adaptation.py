@@ -55,7 +55,7 @@ def main() -> None:
     """Print the table of docs/training.md."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("--lives", type=int, default=300, help="how many the archive has")
+    parser.add_argument("--lives", type=int, default=250, help="how many the archive has")
     parser.add_argument("--split", default="test", choices=("dev", "test"), help="the further lives to score")
     options = parser.parse_args()
     train, further = (

@@ -30,8 +30,8 @@ class CRF(nn.Module):
     def forward(self, scores: Tensor, allowed: Tensor) -> Tensor:
         """The negative log-likelihood, per character, of all the paths that keep to the `allowed` tags."""
         log_sum = self._log_sum_by_halves if scores.is_cuda and scores.shape[-1] < 10 else self._log_sum
-        every, kept = log_sum(torch.stack([scores, scores.masked_fill(~allowed, FORBIDDEN)]))
-        return (every - kept).mean() / scores.shape[1]
+        sums = log_sum(torch.stack([scores, scores.masked_fill(~allowed, FORBIDDEN)]))
+        return (sums[0] - sums[1]).mean() / scores.shape[1]
 
     def _log_sum(self, scores: Tensor) -> Tensor:
         """The forward algorithm."""
@@ -41,7 +41,7 @@ class CRF(nn.Module):
             state = state @ steps * chance
             scales.append(state.detach().amax(dim=-1, keepdim=True))
             state = state / scales[-1]
-        factors: Tensor = torch.cat([*scales, state.sum(dim=-1, keepdim=True)], dim=-1)
+        factors = torch.cat([*scales, state.sum(dim=-1, keepdim=True)], dim=-1)
         return factors.log().sum(dim=-1).float()
 
     def _log_sum_by_halves(self, scores: Tensor) -> Tensor:
