@@ -150,7 +150,7 @@ class TaggerBuild:
 
     def second_reader(self) -> None:
         """Cut the teacher down to a small transformer, train that, and save it."""
-        schedule, features = self._schedule("second", 3, 48, 2e-4, bfloat16=True), Features.load(self.draft.path)
+        schedule, features = self._schedule("second", 6, 48, 2e-4, bfloat16=True), Features.load(self.draft.path)
         network = TransformerTagger(features.sizes, width=self.teacher.model.config.hidden_size).to(schedule.device)
         source = NameSwapper(Stream.join([self.labelled, self.taught]), 0.12)
 
