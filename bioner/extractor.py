@@ -46,7 +46,7 @@ class Extractor:
         fast: skip the tagger's second reading, and the bundled relation classifier's check of the grammar.
         model: one or more folders written by `bioner train`; each replaces the bundled model of its kind, and
             a context classifier is added after the filters.
-        names: known names, which are always found.
+        names: known names, which are found wherever they stand, unless a context classifier rules one out.
         not_names: strings that are never names.
         min_confidence: leave out the people and ties that score lower.
         lexicons: the word lists.

@@ -19,7 +19,7 @@ from bioner.recognize.listed import LISTED
 from bioner.types import Span
 
 _KEEP = 0.3  # the confidence under which a weighing stage drops a candidate
-_NEGLIGIBLE = 0.03  # a rule that could cost a candidate less than this is not tried
+_NEGLIGIBLE = 0.01  # a rule that could cost a candidate less than this is not tried
 _DECLARED = pattern("(?r)[字號諱名曰]")
 
 

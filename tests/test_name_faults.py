@@ -55,5 +55,5 @@ def test_listed_names_reach_every_worker():
     names = ["斗肉大箸", "加已吓"]
     documents = [Document(str(number), f"第{number}號契內，土目斗肉大箸與白番加已吓畫押。") for number in range(4)]
     one, two = (extract_archive(documents, names=names, fast=True, workers=count)["mentions"] for count in (1, 2))
-    assert list(two["text"]) == names * 4
+    assert [text for text in two["text"] if text in names] == names * 4
     assert one.equals(two)

@@ -123,11 +123,10 @@ def relations(
     checkpoint: Checkpoint = None,
 ) -> None:
     """Train the relation classifier, on kinship or on labels of your own."""
-    from bioner.model import ModelFolder
     from bioner.training import Schedule, train_relations
 
     schedule = _schedule(Schedule(), command)
-    with _reporting(ModelFolder.reserve(out, "relations")):
+    with _reporting(out):
         train_relations(data, out, dev=dev or (), embeddings=embeddings, schedule=schedule)
 
 

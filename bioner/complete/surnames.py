@@ -52,7 +52,7 @@ def _namesakes(
 ) -> dict[int, list[int]]:
     """For each person, the relatives who have the same surname."""
     married = [(a, b) for a, b, tie in kinship if RELATIONS[tie.relation].neutral == "spouse"]
-    # A woman with two surnames bears her husband's first: 張李好.
+    # A woman with two surnames bears her husband's first: 許王阿敏.
     two = [
         (n, n) for n in sex if len(name := fold(draft[n].name)) > 2 and min(map(lexicons.frequency, name[:2])) > 2000
     ]

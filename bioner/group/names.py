@@ -13,19 +13,18 @@ _TITLE_BETWEEN = pattern("(?r){title}(?<declares>，?[諱名])?", title=_TITLES)
 _LADY = pattern("氏|太?(?:夫人|孺人|安人|宜人|恭人|淑人|碩人)|太君|媼|氏女|皇?太?后")
 A_LADY_IS = pattern("(?r)(?:[夫孺安宜恭淑碩]人|太君|[妣母婦女])，?姓?")  # 夫人姓章氏
 _BANNER = pattern("滿洲|蒙古|[鑲正][黃白紅藍]旗")
-# Where a text gives the surname of someone whom it names by the given name alone, the surest first.
+# Where a text gives the surname of someone whom it names by the given name alone, the surest first: the pattern, how
+# far past the name it may stand, and how common (per million) the surname must be.
 _SURNAME_APART = [
-    pattern("(?<![本原百改賜同異夫母其俗])姓(?<surname>{han}{1,4}?)(?:氏|{end})"),  # 君姓汪氏
-    pattern("(?<surname>{han}{1,2})氏{han}{0,3}?(?:[族宗支家世]譜|譜|家乘|世系)"),  # 廖氏族譜
-    pattern(
-        "(?<surname>{han}{1,2})(?:府君|[公君侯]|先生|{lady})之?(?:墓|壙|神道|行[狀述]|家?傳)", lady=_LADY.pattern
-    ),  # 顧公墓誌銘
-    pattern(
-        r"(?<surname>{han}{1,2}?)(?:府君|(?<![國郡縣])[次長]?[公君](?![子主司園])|先生|{lady})", lady=_LADY.pattern
-    ),  # 武進張君之歿
-    pattern(
-        "(?<surname>{han}{1,2})氏(?:[長次二三四]房|[世之家宗族祖為自居本]|第?{count}世|{han}{2}公) | ^(?<surname>{han})故"
-    ),  # 莊氏長房, 譚故校長
+    (pattern(source, title=f"府君|先生|{_LADY.pattern}"), reach, per_million)
+    for source, reach, per_million in [
+        ("(?<![本原百改賜同異夫母其俗])姓(?<surname>{han}{1,4}?)(?:氏|{end})", 300, None),  # 君姓汪氏
+        ("(?<surname>{han}{1,2})氏{han}{0,3}?(?:[族宗支家世]譜|譜|家乘|世系)", 0, 1),  # 廖氏族譜
+        ("(?<surname>{han}{1,2})(?:[公君侯]|{title})之?(?:墓|壙|神道|行[狀述]|家?傳)", 0, 1),  # 顧公墓誌銘
+        ("(?<surname>{han}{1,2}?)(?:{title}|(?<![國郡縣])[次長]?[公君](?![子主司園]))", 0, 30),  # 武進張君之歿
+        ("(?<surname>{han}{1,2})氏(?:[長次二三四]房|[世之家宗族祖為自居本]|第?{count}世|..公)", 300, 30),  # 溫氏長房
+        ("^(?<surname>{han})故", 0, 30),  # 溫故校長
+    ]
 ]
 
 
@@ -52,7 +51,7 @@ def full_name(text: str, key: str, span: Span, lexicons: Lexicons) -> str:
             folded[len(surname) :] in lexicons.honorifics or folded[len(surname) :] in "姓家府"
         ):  # 李君, 韓姓
             return name[: len(surname)]
-        if len(folded) == 3 and folded.endswith("公") and lexicons.frequency(folded[0]) < 30:  # a genealogy's 雲階公
+        if len(folded) == 3 and folded.endswith("公") and lexicons.frequency(folded[0]) < 30:  # a genealogy's 鶴汀公
             return name[:-1]
         if len(folded) > 3 and (inside := _TITLE_INSIDE.fullmatch(folded)) and inside["surname"] in surnames:
             return name[: inside.end("surname")] + name[inside.start("given") :]
@@ -78,11 +77,11 @@ def surname_apart(text: str, key: str, at: int, lexicons: Lexicons) -> str:
     """The surname that the text gives for the person whose given name first stands at `at`, or ""."""
     if _BANNER.search(key, at, at + 40):  # a Manchu goes by the given name alone
         return ""
-    for rank, rule in enumerate(_SURNAME_APART):
-        for found in rule.finditer(key, 0, at + (300 if rule in (_SURNAME_APART[0], _SURNAME_APART[-1]) else 0)):
+    for rule, reach, per_million in _SURNAME_APART:
+        for found in rule.finditer(key, 0, at + reach):
             start, end = found.span("surname")
-            if rank > 0:
-                start = _surname_start(key, end, lexicons, 1 if rank < 3 else 30)
+            if per_million:
+                start = _surname_start(key, end, lexicons, per_million)
             if key[start:end] in lexicons.surnames and not kin_terms(lexicons.kin_terms).before(key, start):
                 return text[start:end]
     return ""

@@ -31,9 +31,9 @@ OTHER_TIMES = Finding(-2.0, "texts of different times")
 _DETAILS = {
     "native place": Finding(-2.5, "different native places"),  # 臺北士林人, 彰化鹿港人
     "courtesy": Finding(-3.0, "different courtesy names"),  # 字子明, 字伯修
-    "father": Finding(-4.0, "different fathers"),  # 父阿水, 父金生
+    "father": Finding(-4.0, "different fathers"),  # 父阿水, 父天來
     "mother": Finding(-2.0, "mothers of different surnames"),  # 母陳氏, 母黃氏
-    "husband": Finding(-2.0, "different husbands"),  # 簡文雄妻陳秀英, 簡志明妻陳秀英
+    "husband": Finding(-2.0, "different husbands"),  # 簡建國妻陳秀英, 簡志明妻陳秀英
     "marriage": Finding(-4.0, "different marriages"),  # 元配陳氏, 繼室陳氏
 }
 _MOST_VALUES = 8  # of one detail

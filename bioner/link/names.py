@@ -83,7 +83,7 @@ def _other_keys(key: str, aliases: Iterable[Alias]) -> Iterator[str]:
     if len(key) > 2 and key[1] == "氏":
         yield key[0] + key[2:]  # 簡氏匏 is 簡匏
     if (len(key) == 4 or key[2:] == "氏") and len(surname(key)) == len(surname(key[1:])) == 1:
-        yield key[1:]  # 游簡阿滿 was 簡阿滿 before she married
+        yield key[1:]  # 游簡阿敏 was 簡阿敏 before she married
     for alias in aliases:
         other, family = name_key(alias.text), surname(key)
         yield other

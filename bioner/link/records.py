@@ -22,7 +22,7 @@ _SHORTEST_COPY = 40  # characters; two people can have the same shorter entry
 # My first's second is my third.
 _IMPLIED = {
     ("child", "parent"): "spouse",  # 父林阿水，母陳氏
-    ("child", "sibling"): "child",  # 父林阿水，弟文雄
+    ("child", "sibling"): "child",  # 父林阿水，弟建國
     ("child", "grandparent"): "parent",  # 祖林海，父林阿水
     ("child", "child"): "grandchild",
     ("child", "spouse"): "son_in_law",

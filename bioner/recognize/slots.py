@@ -20,7 +20,8 @@ _SLOT = pattern(
 )
 _OPENING = pattern(r"(?:^|(?<=\n))\ *(?<name>{han}{2,4}) (?=（|，[字號])")  # 林文德（1901-1975）
 _HEADING = pattern(
-    r"""\s*(?<name>{han}{2,5}+) (?= \ ?（(?:）|[0-9]{4}年?[^（）]{0,6}-) | (?<introduced>，(?:[字號]|{han}{2,8}人[，。])) )"""
+    r"""\s*(?<name>{han}{2,5}+)
+    (?= \ ?（(?:）|[0-9]{4}年?[^（）]{0,6}-) | (?<introduced>，(?:[字號]|{han}{2,8}人[，。])) )"""
 )
 _NOT_A_HEADING = pattern(
     "[諱名姓]|.[妻母女婦氏父子弟兄孫]|^[子弟兄孫]|[者君公朝國市縣山寺士師帝王后]$|先生$"
@@ -48,7 +49,7 @@ class SlotRecognizer:
 
 
 class HeadingRecognizer:
-    """Proposes the name that heads a life, even an everyday word (黃金（1909-1976）), and its repeats if it is longer."""
+    """Proposes the name that heads a life, even an everyday word as in 高峰（1909-1976）, and its repeats."""
 
     def __init__(self, lexicons: Lexicons | None = None) -> None:
         self._lexicons = lexicons or Lexicons()
@@ -61,5 +62,6 @@ class HeadingRecognizer:
         given = len(name) - len(self._lexicons.surname(name))
         if not (given < min(len(name), 4) or (found["introduced"] and len(name) < 4)) or _NOT_A_HEADING.search(name):
             return []
+        # A name of two characters may be a word where it stands again.
         places = regex.finditer(regex.escape(written), text) if len(name) > 2 else [found]
         return [Span(place.end() - len(name), place.end(), confidence=0.7, source="grammar") for place in places]

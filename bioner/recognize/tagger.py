@@ -9,13 +9,13 @@ import numpy as np
 
 from bioner.features import Features, code_points
 from bioner.fold import fold
-from bioner.lexicon import Lexicon, bundled
+from bioner.lexicon import bundled
 from bioner.model import BUNDLED, Floats, Ints, ModelFolder
-from bioner.recognize.tags import decode, span_tags
+from bioner.recognize.tags import decode, span_tags, spans_on
 from bioner.recognize.windows import BREAK, read_all, read_windows
 from bioner.types import Span
 
-_WINDOW = 32  # of the second reading
+_WINDOW = 20  # of the second reading
 _MARGIN = 6  # characters at each end of that window that are only context
 _DOUBT = np.log(0.85)  # a character whose best tag is less likely than this is reread
 _SECOND_SAY = 0.7  # the second reader's share in the outcome
@@ -47,13 +47,13 @@ class Tagger:
         if column is not None:
             ids[len(BREAK) : -len(BREAK), -1] = self._features.value_ids(column, len(text))
         scores = read_all(self._first, ids)
-        spans, settled = self._settle(key, scores)
+        settled = self._settle(key, scores)
         if self._second and len(doubts := np.flatnonzero(settled.max(axis=1) < _DOUBT)):
             self._reread(ids, scores, doubts)
-            spans, _ = self._settle(key, scores)
+            settled = self._settle(key, scores)
         return [
             Span(span.start - len(BREAK), span.end - len(BREAK), span.label, span.confidence, "tagger")
-            for span in spans
+            for span in decode(settled, self._transitions, self.labels)
             if "\n" not in key[span.start : span.end]
         ]
 
@@ -75,41 +75,37 @@ class Tagger:
             second = window[low - start : high - start]
             scores[low:high] = _normalised(_SECOND_SAY * second + (1 - _SECOND_SAY) * scores[low:high])
 
-    def _settle(self, key: str, scores: Floats) -> tuple[list[Span], Floats]:
-        """Decode, after favouring the strings that are surely names elsewhere in the text: 楨 after 柴楨."""
-        spans = decode(scores, self._transitions, self.labels)
-        sure = [span for span in spans if span.confidence >= _SURE]
-        names = {form: span.label for span in sure for form in _forms(key[span.start : span.end], span.label)}
+    def _settle(self, key: str, scores: Floats) -> Floats:
+        """The scores, changed to favour the strings that are surely names elsewhere in the text: 楨 after 柴楨."""
+        sure = [span for span in spans_on(scores.argmax(axis=1), scores, self.labels) if span.confidence >= _SURE]
+        labelled = {key[span.start : span.end]: span.label for span in sure}
+        names = {form: label for name, label in labelled.items() for form in _forms(name, label)}
         open_ = scores[:, 0] < _POSSIBLE
         for span in sure:
             open_[span.start : span.end] = False
-        lengths = sorted({len(name) for name in names}, reverse=True)
+        lengths, initials = sorted(set(map(len, names)), reverse=True), {name[0] for name in names}
         rows: list[int] = []
         tags: list[int] = []
         odds: list[float] = []
         for at in np.flatnonzero(open_).tolist():
-            name = next((key[at : at + n] for n in lengths if key[at : at + n] in names), None)
+            name = key[at] in initials and next((key[at : at + n] for n in lengths if key[at : at + n] in names), "")
             if name and (not rows or at > rows[-1]):
                 rows += range(at, at + len(name))
                 tags += span_tags(len(name), self.labels.index(names[name]))
                 odds += [_ODDS[min(len(name), 3)]] * len(name)
-        if not rows:
-            return spans, scores
         scores = scores.copy()
         scores[rows, tags] += odds
         scores[rows] = _normalised(scores[rows])
-        return decode(scores, self._transitions, self.labels), scores
+        return scores
 
 
 def _forms(name: str, label: str) -> list[str]:
     """A name and the short forms that a text may use for it."""
-    if len(name) == 1:
-        return [name]
-    if label != "PER" or name.endswith("氏"):
+    if len(name) == 1 or label != "PER" or name.endswith("氏"):
         return [name]
     if "·" in name:
         return [name, *(part for part in name.split("·") if len(part) > 1)]
-    surnames: Lexicon = bundled("surnames.tsv" if len(name) < 4 else "japanese_surnames.tsv")
+    surnames = bundled("surnames.tsv" if len(name) < 4 else "japanese_surnames.tsv")
     surname = surnames.prefix(name[:-1])
     return [name, name[len(surname) :], *([surname] if len(surname) > 1 else [])]
 

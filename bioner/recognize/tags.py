@@ -82,9 +82,13 @@ def best_path(scores: Floats, transitions: Floats) -> Ints:
     return path[1:-1]
 
 
-def decode(scores: Floats, transitions: Floats, labels: Sequence[str], source: str = "") -> list[Span]:
-    """The spans on the best path; each is as confident as its least likely tag."""
-    path = best_path(scores, transitions)
+def decode(scores: Floats, transitions: Floats, labels: Sequence[str]) -> list[Span]:
+    """The spans on the best path."""
+    return spans_on(best_path(scores, transitions), scores, labels)
+
+
+def spans_on(path: Ints, scores: Floats, labels: Sequence[str]) -> list[Span]:
+    """The well-formed spans of a path; each is as confident as its least likely tag."""
     inside = np.flatnonzero(path)
     tags = path[inside]
     spans = []
@@ -97,7 +101,7 @@ def decode(scores: Floats, transitions: Floats, labels: Sequence[str], source: s
             continue
         confidence = min(confidence, chance)
         if place in (END, SINGLE):
-            spans.append(Span(start, at + 1, labels[label], confidence, source))
+            spans.append(Span(start, at + 1, labels[label], confidence))
         else:
             expected = (at + 1, label)
     return spans

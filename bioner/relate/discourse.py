@@ -80,7 +80,7 @@ class Discourse:
             self.actor, self.role = self.owner, None
 
     def described(self, at: int, term: Term) -> int | None:
-        """Whom a predicate at `at` describes: the name before its bracket or 是, the bride (娶X，Y之女), or the actor."""
+        """Whom a predicate describes: the name before its bracket or 是, the bride (娶X，Y之女), or the actor."""
         if found := self.before(rules.DESCRIBES, at):
             return self._who[found.start()]
         return self.married[0] if self.married and self.married[1] in ("female", term.kin.sex) else self.actor

@@ -107,7 +107,7 @@ class _Reader:
             self._list_item(at, self.open)
         introduced = at in self.skeleton.declares or rules.INTRODUCED.match(self.text, at)
         if term := self.filled.get(at):
-            nested = self._term_owned_by(at)  # 乃十四世祖廷貴之次子 is still about the subject
+            nested = self._term_owned_by(at)  # 乃十四世祖開榮之次子 is still about the subject
             in_predicate = nested and self.text[nested.start - 1] in "之的" and not self._holder(nested, True)
             is_object = (term.use == "verb" and term.kin.neutral != "child") or self._before(rules.VIA, term.start)
             if not (is_object or in_predicate):
@@ -201,7 +201,7 @@ class _Reader:
         ):
             return found.end(), "item"
         if term.use == "short":
-            may_describe = term.kin.neutral == "spouse" or (term.bears and owned)  # 配同邑陳氏; 璧生判官天禧
+            may_describe = term.kin.neutral == "spouse" or (term.bears and owned)  # 配同邑陳氏; 球生判官文炳
         else:
             may_describe = stands_free or term.end - term.start > 1
         if may_describe and (found := rules.DESCRIBED.match(self.text, term.end)):

@@ -98,6 +98,17 @@ class RecurrentTagger(nn.Module):
         return functional.log_softmax(self.output(self.dropout(self.attention(states))).float(), dim=-1)
 
 
+class Norm(nn.LayerNorm):
+    """Layer normalisation in plain steps, which onnxruntime runs several times as fast as its own operator."""
+
+    def forward(self, states: Tensor) -> Tensor:
+        """The normalised states."""
+        if not torch.jit.is_tracing():  # type: ignore[attr-defined,no-untyped-call]
+            return super().forward(states)
+        centred = states - states.mean(dim=-1, keepdim=True)
+        return centred * ((centred * centred).mean(dim=-1, keepdim=True) + self.eps).rsqrt() * self.weight + self.bias
+
+
 class TransformerLayer(nn.Module):
     """A BERT layer with fewer heads and a narrower feed-forward part than its width would suggest."""
 
@@ -109,7 +120,7 @@ class TransformerLayer(nn.Module):
         self.query_key_value = nn.Linear(width, 3 * heads * self.HEAD)
         self.attended = nn.Linear(heads * self.HEAD, width)
         self.expand, self.contract = nn.Linear(width, inner), nn.Linear(inner, width)
-        self.first_norm, self.second_norm = nn.LayerNorm(width), nn.LayerNorm(width)
+        self.first_norm, self.second_norm = Norm(width), Norm(width)
 
     def forward(self, states: Tensor) -> Tensor:
         """The next states."""
@@ -135,7 +146,7 @@ class TransformerTagger(nn.Module):
         self.words = nn.ModuleList(nn.Embedding(size, 8) for size in sizes[2:])
         self.widen_words = nn.Linear(8 * len(self.words), width, bias=False)
         nn.init.zeros_(self.widen_words.weight)
-        self.norm = nn.LayerNorm(width)
+        self.norm = Norm(width)
         self.layers = nn.Sequential(*(TransformerLayer(width, heads, inner) for _ in range(layers)))
         self.output = nn.Linear(width, len(tag_names(["PER"])))
 

@@ -71,7 +71,7 @@ def train_relations(
     """
     records, dev_records = ([r for path in as_paths(paths) for r in read_records(path)] for paths in (data, dev))
     vectors = {fold(word): vector for word, vector in read_vectors(embeddings).items()} if embeddings else None
-    fit_relations(records, dev_records, Path(out), schedule or Schedule(), vectors)
+    fit_relations(records, dev_records, ModelFolder.reserve(out, "relations"), schedule or Schedule(), vectors)
     return RelationClassifier.load(out)
 
 

@@ -17,7 +17,7 @@ from bioner.training.stream import Stream
 # For each shape of name, the recipes of its stand-ins with their weights. A recipe's parts are word lists or text.
 _RECIPES = {
     "full": {
-        "surname character character": 34,  # 陳文彬
+        "surname character character": 34,  # 林文德
         "surname character": 16,  # 江濬
         "surname everyday": 9,  # 邱秋菊
         "surname classical": 8,

@@ -12,8 +12,7 @@ from torch.nn import functional
 
 from bioner.errors import require
 from bioner.features import Vocabulary, code_points
-from bioner.fold import fold
-from bioner.model import Ints
+from bioner.recognize.huggingface import CharacterTokens
 from bioner.training.networks import TransformerLayer, TransformerTagger
 
 BASE = "google-bert/bert-base-chinese"
@@ -29,17 +28,7 @@ class Teacher(nn.Module):
 
         self.tokenizer: Any = AutoTokenizer.from_pretrained(name)
         self.model: Any = AutoModelForTokenClassification.from_pretrained(name, id2label=dict(enumerate(labels)))
-        vocabulary = self.tokenizer.get_vocab()
-        singles = {token: number for token, number in vocabulary.items() if len(token) == 1}
-        tokens = {fold(token): number for token, number in sorted(singles.items())} | singles
-        tokens |= {token.upper(): number for token, number in singles.items() if token.isascii()}
-        tokens |= {character: vocabulary[f"[unused{n}]"] for n, character in enumerate("\n ", 1)}
-        self._characters = Vocabulary("".join(tokens))
-        self._tokens = np.array([self.tokenizer.unk_token_id, *tokens.values()], np.int32)
-
-    def encode(self, codes: Ints) -> Ints:
-        """Token ids for code points."""
-        return self._tokens[self._characters(codes)]
+        self.encode = CharacterTokens(self.tokenizer)
 
     def forward(self, tokens: Tensor) -> Tensor:
         """Log-probabilities of the labels, for each token."""
