@@ -33,7 +33,7 @@ from bioner.relate import Grammar, Relater, RelationClassifier
 from bioner.types import Biography, Dropped, Span
 
 MAX_CHARACTERS = 5_000_000
-MIN_CONFIDENCE = 0.45
+MIN_CONFIDENCE = 0.5
 
 Folder = str | PathLike[str]
 

@@ -13,7 +13,7 @@ from bioner.lexicon import Lexicons
 from bioner.relations import RELATIONS, with_sex
 from bioner.types import Biography, Dropped, Person, Tie
 
-_LIKELY = 0.45  # a tie less likely than this says nothing of anyone's sex or surname
+_LIKELY = 0.5  # a tie less likely than this says nothing of anyone's sex or surname
 
 
 def complete(

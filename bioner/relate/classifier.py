@@ -25,7 +25,7 @@ NONE = "none"
 REVERSE = "~"  # before a label of the user's: the earlier name is the later one's
 KIN_LABELS = (NONE, *NEUTRAL)
 _LEAST = 0.2  # the chance under which a tie is not even proposed
-_GRAMMAR_SAY = 0.2  # the grammar's own share in the confidence of its ties
+_GRAMMAR_SAY = 0.3  # the grammar's own share in the confidence of its ties
 
 
 class Verdict(NamedTuple):

@@ -129,7 +129,11 @@ class _Reader:
         announced = rules.ANNOUNCES.fullmatch(self.text, open_.term.end, at) if at - open_.term.end < 9 else None
         if open_.sentence != self.about.sentence and not (rank or announced):
             return
-        if not (ranked or self._before(rules.ITEM, at)) or self._term_owned_by(at):
+        if (
+            not (ranked or self._before(rules.ITEM, at))
+            or self._term_owned_by(at)
+            or (not ranked and rules.BEARS.match(self.text, at))
+        ):
             return
         kin = open_.term.kin
         if rank and kin.code in ("S", "D"):
@@ -155,18 +159,21 @@ class _Reader:
         if found := self._holder(term, stands_free, bool(owned)):
             rule = "owned slot" if owned and found[1] == "slot" else found[1]
             items = self._fill(owners, term, found[0], rule, *(owned.starts("owner")[:1] if owned else ()))
-            beside_child = (
-                self.about.role and self.about.role.kin.neutral == "child" and self._before(rules.ASIDE, term.start)
-            )
-            if term.kin.neutral == "son_in_law" and beside_child:  # 長子甲（媳乙）
+            beside_child = self.about.role and self.about.role.kin.neutral == "child" and not owned
+            is_aside = self._before(rules.ASIDE, term.start) or (self.open and self.text[term.start - 1] == "，")
+            if beside_child and is_aside and term.kin.neutral == "son_in_law":  # 長甲，醫師，媳乙；次丙
                 self._link(self.about.actor, _SPOUSE, self.who[found[0]], term, "made", found[0])
-            if plural or self.about.role is None or term.kin.neutral != "spouse":  # 長甲，娶乙；次丙 goes on
+            elif plural or self.about.role is None or term.kin.neutral != "spouse":  # nor does 配乙 end the list
                 self.open = _List(owners, term, self.about.sentence, items) if plural else None
-        elif not self._unfilled(term, owned, pronoun) and term.use == "noun" and stands_free:
+        elif not self._unfilled(term, owned, pronoun) and stands_free and self._is_sure(term):
             if plural:
                 self.open = _List(owners, term, self.about.sentence)
             if self._before(rules.ACTS, pronoun.start() if pronoun else term.start):
                 self.about.actor, self.about.role = None, term  # 妻，某之女也: the clause is about someone unnamed
+
+    def _is_sure(self, term: Term) -> bool:
+        """Whether a term with no name beside it is a kin term at all: 男 is only in 男三：."""
+        return term.use == "noun" or rules.ANNOUNCES.match(self.text, term.end) is not None
 
     def _in_context(self, term: Term, owned: Match | None) -> Term:
         """三子 is the third son where it is not a count, and 妣 after 祖X is the grandmother."""
@@ -316,7 +323,7 @@ class _Reader:
 
     def _fill(self, owners: Owners, term: Term, at: int, rule: str, *evidence: int) -> int:
         """Tie the owners to the name at `at` and the rest of its list, and count those."""
-        if rules.SURNAME_ONLY.match(self.text, at):
+        if rules.SURNAME_ONLY.match(self.text, at) or (term.kin.relation == "ancestor" and self._is_a_title(term, at)):
             return 0
         if (nested := self._term_owned_by(at)) and self._is_about_nested(term, at, nested, rule):
             if found := self._holder(nested, True):  # 娶李某之女X
@@ -335,6 +342,10 @@ class _Reader:
             if not more or not self._may_join(term, more):
                 return count
             at, rule = more.end(), "listed" if more["and"] else "item"
+
+    def _is_a_title(self, term: Term, at: int) -> bool:
+        """A genealogy's 乃十四世祖某公之子 counts from the founder, and not from the subject."""
+        return "世" in self.text[term.start : term.end] and rules.FATHERS.match(self.text, at) is not None
 
     def _is_about_nested(self, term: Term, at: int, nested: Term, rule: str) -> bool:
         """Whether a slot is for the relative of the name in it (娶李某之女), and not for that name (弟某之妻)."""

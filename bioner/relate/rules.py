@@ -5,23 +5,24 @@ from __future__ import annotations
 from bioner.cues.kin import Kin
 from bioner.cues.patterns import pattern
 
-# The share of each rule's ties that are right in the labelled training biographies, roughly.
+# The share of each rule's ties that the training biographies' labels confirm. Trained relation models know a rule by
+# its place here, so a new one goes at the end.
 TRUST = {
-    "slot": 0.95,  # 父林阿水
-    "owned slot": 0.97,  # 劉阿秀之女劉淡梅
-    "described": 0.88,  # 父親是近代教育家張武齡
-    "listed": 0.92,  # 子瑾、琢
-    "ranked": 0.9,  # 子二：長璋，次瑜
-    "item": 0.8,  # 子三：霦，蔭生；霖，舉人
-    "apposed": 0.8,  # 育有建國、建民二子
-    "pronoun": 0.8,  # 吳儼，其婿也
-    "predicate": 0.92,  # 為牧師劉阿秀之女
-    "made": 0.85,  # 收連好為養女
-    "verb": 0.93,  # 娶黃月娥
-    "loose verb": 0.45,  # 歸太祖 is no marriage, 歸吳師孟 is
-    "mutual": 0.92,  # 與陳夢家結婚
-    "far mutual": 0.7,  # 與李守正交往，並於次年結婚
-    "folded": 0.88,  # 娶李某之女
+    "slot": 0.85,  # 父林阿水
+    "owned slot": 0.96,  # 劉阿秀之女劉淡梅
+    "described": 0.72,  # 父親是近代教育家張武齡
+    "listed": 0.79,  # 子瑾、琢
+    "ranked": 0.88,  # 子二：長璋，次瑜
+    "item": 0.78,  # 子三：霦，蔭生；霖，舉人
+    "apposed": 0.68,  # 育有建國、建民二子
+    "pronoun": 0.93,  # 吳儼，其婿也
+    "predicate": 0.86,  # 為牧師劉阿秀之女
+    "made": 0.65,  # 收連好為養女
+    "verb": 0.89,  # 娶黃月娥
+    "loose verb": 0.3,  # 歸太祖 is no marriage, 歸吳師孟 is
+    "mutual": 0.96,  # 與陳夢家結婚
+    "far mutual": 0.71,  # 與李守正交往，並於次年結婚
+    "folded": 0.73,  # 娶李某之女
 }
 
 PLURAL = ("child", "grandchild", "descendant", "sibling", "nephew", "son_in_law", "cousin")  # may head a list
@@ -110,6 +111,8 @@ ACTS = pattern(
 )
 INTRODUCED = pattern("{name}(?:者?，[字號]|者?，{plain}{1,12}人也?[，。]|，?[襲嗣])|@_+[字號]", **_PARTS)
 AFTER_DEATH = pattern("{name}(?:病[故逝]|[過去逝]世|死|歿)[之以]?後")  # 甲病故後，娶乙 is not about 甲
+BEARS = pattern("{name}生[子女男]")
+FATHERS = pattern("{name}之[長次繼三四五六七]?[子男室]也?{end}")
 SURNAME_ONLY = pattern("{name}[家府宅]")
 DESCRIBES = pattern("(?r){name}(?:（|[則即也亦]?[是為乃係]){plain}{0,24}", **_PARTS)  # 陳三立（|陳寅恪之父）
 SAID_TO_BE = pattern("(?r)[是為乃係]{title}{0,12}", **_PARTS)
