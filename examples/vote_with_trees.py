@@ -55,7 +55,7 @@ class TreeRecognizer:
         codes = code_points(fold(text) + "\n")
         chances = np.full((len(codes), self.counts.shape[1]), 1e-6)
         chances[:, self.tags] += self.classifier.predict_proba(self.windows(codes, self.counts))
-        return decode(np.log(chances[:-1]).clip(max=0), constraints(["PER"]), ["PER"], "trees")
+        return decode(np.log(chances[:-1]).clip(max=0), constraints(["PER"]), ["PER"])
 
 
 def train_trees(data: Paths) -> tuple[TreeRecognizer, TreeRecognizer]:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 from typer import Argument, Option
 
+from bioner.cli import options
 from bioner.errors import InputError
 
 if TYPE_CHECKING:
@@ -21,13 +22,13 @@ def evaluate(
     gold: Annotated[Path, Argument(metavar="GOLD.jsonl", help="Labelled biographies, or labelled spans.")],
     errors: Annotated[bool, Option("--errors", help="List what was wrong or missed.")] = False,
     json: Annotated[bool, Option("--json", help="Print JSON in place of a table.")] = False,
-    model: Annotated[list[Path] | None, Option(metavar="DIR", help="A model of your own; repeat for more.")] = None,
-    fast: Annotated[bool, Option("--fast", help="Skip the tagger's second reading.")] = False,
+    model: options.Model = None,
+    fast: options.Fast = False,
     classic: Annotated[bool, Option("--classic", help="Jieba, the grammar and strict filters; no tagger.")] = False,
-    names: Annotated[Path | None, Option(metavar="FILE", help="Known names, one a line.")] = None,
-    not_names: Annotated[Path | None, Option(metavar="FILE", help="Words that are never names, one a line.")] = None,
-    min_confidence: Annotated[float | None, Option(min=0, max=1, metavar="P", help="Drop what scores less.")] = None,
-    person_label: Annotated[str | None, Option(metavar="TYPE", help="That model's label for people.")] = None,
+    names: options.Names = None,
+    not_names: options.NotNames = None,
+    min_confidence: options.MinConfidence = None,
+    person_label: options.PersonLabel = None,
 ) -> None:
     """Score the pipeline, or a model of your own, on labelled texts."""
     from bioner.evaluation import run

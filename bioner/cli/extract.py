@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 from typer import Argument, Option
 
+from bioner.cli import options
 from bioner.errors import InputError
 
 if TYPE_CHECKING:
@@ -29,12 +30,12 @@ def extract(
     scheduler: Annotated[str | None, Option(metavar="ADDRESS", help="Extract on this Dask cluster.")] = None,
     text_column: Annotated[str | None, Option(metavar="NAME", help="The column of a table that has the text.")] = None,
     encoding: Annotated[str | None, Option(metavar="NAME", help="Of text files; by default it is detected.")] = None,
-    model: Annotated[list[Path] | None, Option(metavar="DIR", help="A model of your own; repeat for more.")] = None,
-    person_label: Annotated[str | None, Option(metavar="TYPE", help="That model's label for people.")] = None,
-    fast: Annotated[bool, Option("--fast", help="Skip the tagger's second reading.")] = False,
-    names: Annotated[Path | None, Option(metavar="FILE", help="Known names, one a line.")] = None,
-    not_names: Annotated[Path | None, Option(metavar="FILE", help="Words that are never names, one a line.")] = None,
-    min_confidence: Annotated[float | None, Option(min=0, max=1, metavar="P", help="Drop what scores less.")] = None,
+    model: options.Model = None,
+    person_label: options.PersonLabel = None,
+    fast: options.Fast = False,
+    names: options.Names = None,
+    not_names: options.NotNames = None,
+    min_confidence: options.MinConfidence = None,
 ) -> None:
     """Find the people and kinship in biographies."""
     from bioner.archive.job import Job
