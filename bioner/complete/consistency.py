@@ -14,7 +14,7 @@ Numbered = tuple[int, int, Tie]  # the indexes of a tie's person and relative, a
 _CHILDREN = pattern(
     "(?:育有?|[生有]|生有|生下)(?:(?<count>{count})[個名]?(?:兒子|女兒|[子男女])[、及和與]?){1,2}(?![子女])"
 )
-_MORE_CHILDREN = pattern("[；生育有養繼嗣另又]|[子女男]{count}|{count}[子女男][：，]|，女")
+_MORE_CHILDREN = pattern("[；生育有養繼嗣另又]|[子女男]{count}|{count}[子女男][：，]|，{count}?女|，{count}[子男]")
 _SEARCH = 200  # people looked at when checking for a cycle
 
 

@@ -45,6 +45,7 @@ def attach(roster: Roster, alias: Declared, owner: Entry | None) -> bool:
     if alias.given and (owner.key.endswith("氏") or owner.key in roster.lexicons.surnames):  # 林氏，名謹娘
         stem = owner.name.removesuffix("氏")
         roster.rename(owner, name if key.startswith(fold(stem)) and len(key) > 1 else stem + name)
+        owner = roster.as_short_form(owner)
     elif (
         alias.given and roster.key[alias.cue] == "讳" and not owner.key.endswith(key) and not leads
     ):  # 劉君彥純，諱承弼

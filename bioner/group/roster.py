@@ -13,7 +13,7 @@ from bioner.group.names import A_LADY_IS, full_name, short_forms, surname_apart
 from bioner.lexicon import Lexicons
 from bioner.types import Span
 
-_CLAN_AFTER = pattern("家|宗|居|本|[一之]?[族先]|世|兄弟|子孫|族譜|支譜|集團|政權|父子|墓園|王朝|為")
+_CLAN_AFTER = pattern("家|宗|居|本|祭祀|[一之]?[族先]|世|兄弟|子孫|族譜|支譜|集團|政權|父子|墓園|王朝|為")
 _GIVEN_AFTER = pattern("(?r)[諱名曰]")
 _GIVEN_BEFORE = pattern("公?[，　 ][諱名字]|公|，官[章名]")  # a genealogy's 承祧公，字潤之
 _OPENING = 12  # characters within which a name heads the text
@@ -64,6 +64,13 @@ class Roster:
         entry.name, entry.key = name, fold(name)
         self.merge(entry, entry.key)
         self._by_name[entry.key] = [entry]
+
+    def as_short_form(self, entry: Entry) -> Entry:
+        """The person whom `entry` is short for, who takes it over (本姓王，名阿敏 of 許王阿敏); else `entry`."""
+        longer = next(iter(self._by_short_form.get(entry.key, ())), entry).itself
+        if longer is not entry:
+            longer.absorb(entry)
+        return longer
 
     def merge(self, entry: Entry, key: str) -> None:
         """Let `entry` take over the people called `key`."""

@@ -18,7 +18,8 @@ from bioner.types import Span
 _WINDOW = 20  # of the second reading
 _MARGIN = 6  # characters at each end of that window that are only context
 _DOUBT = np.log(0.85)  # a character whose best tag is less likely than this is reread
-_SECOND_SAY = 0.7  # the second reader's share in the outcome
+_SECOND_SAY = 0.6  # the second reader's share in the outcome
+_LEAST = 0.3  # a span less likely than this is on the best path only for want of a better
 _SURE = 0.9  # a name this likely settles its other occurrences
 _POSSIBLE = np.log(0.998)  # where O is likelier than this, the context has ruled a name out
 _ODDS = (0.0, 3.0, 5.0, 7.0)  # by length: the log-odds that a string gains from being a name elsewhere in the text
@@ -54,7 +55,7 @@ class Tagger:
         return [
             Span(span.start - len(BREAK), span.end - len(BREAK), span.label, span.confidence, "tagger")
             for span in decode(settled, self._transitions, self.labels)
-            if "\n" not in key[span.start : span.end]
+            if span.confidence >= _LEAST and "\n" not in key[span.start : span.end]
         ]
 
     def _reread(self, ids: Ints, scores: Floats, doubts: Ints) -> None:

@@ -178,8 +178,8 @@ class _Reader:
     def _in_context(self, term: Term, owned: Match | None) -> Term:
         """三子 is the third son where it is not a count, and 妣 after 祖X is the grandmother."""
         code = term.kin.code
-        counted = term.bears or self._before(rules.COUNTED, term.start) or self.text[term.end : term.end + 1] == "："
-        if term.number and code and not counted:
+        counted = term.bears or self._before(rules.COUNTED, term.start) or rules.COUNTS.match(self.text, term.end)
+        if term.number and term.number > 1 and code and not counted:
             return term._replace(kin=Kin(term.kin.relation, with_mark(code, str(term.number))), number=None)
         if self.text[term.start : term.end] == "妣" and self.about.role and self.about.role.kin.code and not owned:
             kin = self.about.role.kin.then(Kin("wife", "W"))

@@ -99,6 +99,7 @@ PARTNER = pattern(r"(?r)(?:(?<name>{name}){plain}{0,3})?(?<with>[與和跟同])(
 
 # After a term.
 ANNOUNCES = pattern(r"(?:{count}人?[。：]|：)[\n\ -]*")  # 子七人。希曾…
+COUNTS = pattern("：|{name}、{name}{end}")  # 二女甲、乙 are two daughters
 TO_HIM = pattern("[給予與]?(?:他|之)(?:為妻|{end})")
 FOLD = pattern("(?:{count}人?)?[，：]?(?:{rank}，?)?[已早皆亦]?", **_PARTS)  # 女二人，長|適X
 PREDICATE_ENDS = pattern("之一|也|{end}|{and}|[兼並而]|為")
