@@ -46,7 +46,8 @@ def complete(
         if relative in sex and (gendered := with_sex(relation, sex[relative])) != relation:
             vague = code == RELATIONS[relation].code or RELATIONS[relation].sex is not None
             relation, code = gendered, RELATIONS[gendered].code if vague else code
-        confidence = round(tie.confidence * min(people[person].confidence, people[relative].confidence), 4)
+        # Only the root of the doubt about a name counts, since a kin formula speaks for the name too.
+        confidence = round(tie.confidence * min(people[person].confidence, people[relative].confidence) ** 0.5, 4)
         details = (tie.term, tie.start, tie.end, tie.evidence, tie.source, confidence)
         return Tie(people[person], relation, people[relative], code, *details)
 

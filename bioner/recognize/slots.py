@@ -65,4 +65,4 @@ class HeadingRecognizer:
             return []
         # A name of two characters may be a word where it stands again.
         places = regex.finditer(regex.escape(written), text) if len(name) > 2 else [found]
-        return [Span(place.end() - len(name), place.end(), confidence=0.7, source="grammar") for place in places]
+        return [Span(place.end() - len(name), place.end(), confidence=0.85, source="grammar") for place in places]

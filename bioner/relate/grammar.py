@@ -53,7 +53,7 @@ class _Reader:
         self.about = Discourse(skeleton)
         self._before = self.about.before
         self.open: _List | None = None
-        self.wives: set[int] = set()
+        self.husbands: dict[int | None, int] = {}  # by wife
         self.filled: dict[int, Term] = {}  # the names that fill a slot
         self.spent: set[int] = set()  # the terms that another's phrase has used
 
@@ -92,11 +92,12 @@ class _Reader:
     def _link(self, person: int | None, kin: Kin, relative: int | None, term: Term, rule: str, *names: int) -> None:
         if person is None or relative is None or person == relative:
             return
-        if person in self.wives and (in_law := rules.WIFE_SAYS.get(self.text[term.start : term.end])):
+        if person in self.husbands and (in_law := rules.WIFE_SAYS.get(self.text[term.start : term.end])):
             kin = in_law
         if kin.neutral == "spouse":
             self.about.couple = [person, relative]
-            self.wives.add(person if kin.relation == "husband" else relative)
+            wife, husband = (person, relative) if kin.relation == "husband" else (relative, person)
+            self.husbands[wife] = husband
         self.links.append(Link(person, kin, relative, term, rule, names))
 
     # Names
@@ -152,6 +153,8 @@ class _Reader:
             return
         term = self._in_context(term, owned)
         named: Owners = [self.who[at] for at in owned.starts("owner")] if owned else []
+        if term.bears and len(named) == 1 and named[0] in self.husbands:  # 側室王氏生一女
+            named.insert(0, self.husbands[named[0]])
         owners = named or self._implicit_owners(term, pronoun)
         plural = term.kin.neutral in rules.PLURAL
         if owned and self._before(rules.SAID_TO_BE, owned.start()) and self._unfilled(term, owned, pronoun):
