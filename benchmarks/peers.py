@@ -59,7 +59,7 @@ def bert(floats: str) -> Callable[[str], object]:
     from transformers import AutoModelForTokenClassification, BertConfig
 
     torch.set_num_threads(1)
-    config = BertConfig.from_dict({"vocab_size": 21128})  # as in bert-base-chinese; the other sizes are the defaults
+    config = BertConfig.from_dict({"vocab_size": 21128, "num_hidden_layers": 9})  # the other sizes are the defaults
     model = AutoModelForTokenClassification.from_config(config, dtype=floats).eval()  # type: ignore[no-untyped-call]
 
     @torch.inference_mode()
