@@ -46,16 +46,14 @@ def attach(roster: Roster, alias: Declared, owner: Entry | None) -> bool:
         stem = owner.name.removesuffix("氏")
         roster.rename(owner, name if key.startswith(fold(stem)) and len(key) > 1 else stem + name)
         owner = roster.as_short_form(owner)
-    elif (
-        alias.given and roster.key[alias.cue] == "讳" and not owner.key.endswith(key) and not leads
-    ):  # 劉君彥純，諱承弼
+    elif alias.given and owner.key.endswith(key):
+        pass  # 林文德，名文德 adds nothing
+    elif alias.given and roster.key[alias.cue] == "讳" and not leads:  # 劉君彥純，諱承弼
         known_as = owner.name[len(surname) :]
         owner.aliases.setdefault(fold(known_as), Alias(known_as, "other"))
         roster.rename(owner, owner.name[: len(surname)] + name)
-    elif not (alias.given and owner.key.endswith(key)):
-        owner.aliases[key] = (
-            Alias(name, alias.kind) if alias.kind == "courtesy" else owner.aliases.get(key, Alias(name, alias.kind))
-        )
+    elif alias.kind == "courtesy" or key not in owner.aliases:
+        owner.aliases[key] = Alias(name, alias.kind)
     if not alias.given and not key.isascii() and alias.start not in roster.entry_at:
         owner.spans.append(Span(alias.start, alias.end, confidence=0.0))
     for form in (key, surname + key) if len(key) > 1 or alias.given else ():
