@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Self
 from bioner.archive.corrections import APPLIED, Correction
 from bioner.archive.database import ArchiveError, connect, explained, storable, unpack
 from bioner.archive.sheets import write_lines
-from bioner.archive.tables import TABLES
+from bioner.archive.tables import TABLES, table
 from bioner.errors import InputError
 from bioner.link import Appearance, Identity, Pair
 from bioner.link.names import is_full, name_key
@@ -175,4 +175,4 @@ class Archive:
 
     def tables(self) -> dict[str, pd.DataFrame]:
         """The same tables as the archive's CSV files."""
-        return {name: table(self).to_frame() for name, table in TABLES.items()}
+        return {name: table(self, name).to_frame() for name in TABLES}

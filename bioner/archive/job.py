@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from bioner.archive.database import digest
-from bioner.archive.workers import Failure, spread
+from bioner.archive.workers import Failure, Workers
 from bioner.errors import BionerError, InputError
 from bioner.read import Document, read_file
 from bioner.types import Biography
@@ -36,6 +36,27 @@ class File(NamedTuple):
             return None
 
 
+class _Recipe(NamedTuple):
+    """How a worker comes by the job's extractor."""
+
+    make: Callable[[], Extractor]
+    fingerprint: str
+
+    def extractor(self) -> Extractor:
+        if extractor := _built.get(self.fingerprint):
+            return extractor
+        try:
+            extractor = self.make()
+        except (BionerError, OSError) as error:
+            raise BionerError(f"A worker could not load the extractor: {error}") from error
+        if _fingerprint(extractor) != self.fingerprint:
+            raise BionerError("A worker has another version of bioner or of the model. Install the same one on each.")
+        return _keep(extractor)
+
+    def extract(self, convert: Callable[[Biography], Result], document: Document) -> Result:
+        return convert(self.extractor()(document.text, subject=document.subject, id=document.id))
+
+
 class Job:
     """How to read and extract. `make_extractor` is called once here, to check the settings, and once in each worker."""
 
@@ -55,35 +76,26 @@ class Job:
         except LookupError:
             raise InputError(f"There is no encoding {encoding!r}. Try utf-8, utf-16, cp950 or gb18030.") from None
         extractor = make_extractor()
-        self._make_extractor, self.fingerprint = make_extractor, _fingerprint(extractor)
+        self.fingerprint = _fingerprint(extractor)
+        self._recipe, self._workers = _Recipe(make_extractor, self.fingerprint), Workers(workers)
         self.encoding, self.text_column, self.workers, self.scheduler = encoding, text_column, workers, scheduler
         _keep(extractor)
-
-    def _extractor(self) -> Extractor:
-        if extractor := _built.get(self.fingerprint):
-            return extractor
-        try:
-            extractor = self._make_extractor()
-        except (BionerError, OSError) as error:
-            raise BionerError(f"A worker could not load the extractor: {error}") from error
-        if _fingerprint(extractor) != self.fingerprint:
-            raise BionerError("A worker has another version of bioner or of the model. Install the same one on each.")
-        return _keep(extractor)
-
-    def _extract(self, convert: Callable[[Biography], Result], document: Document) -> Result:
-        return convert(self._extractor()(document.text, subject=document.subject, id=document.id))
 
     def read(self, files: Iterable[File]) -> Iterator[tuple[File, list[Document] | Failure]]:
         """Each file with its documents. Files are read on this machine, also when a cluster extracts."""
         read = partial(_read, encoding=self.encoding, text_column=self.text_column)
-        return spread(read, files, weigh=_file_weight, workers=self.workers)
+        return self._workers.map(read, files, weigh=_file_weight)
 
     def extract(
         self, documents: Iterable[Document], convert: Callable[[Biography], Result]
     ) -> Iterator[tuple[Document, Result | Failure]]:
         """Each document with its biography, which the worker `convert`s to spare the parent the time."""
-        extract = partial(self._extract, convert)
-        return spread(extract, documents, weigh=_text_weight, workers=self.workers, scheduler=self.scheduler)
+        extract = partial(self._recipe.extract, convert)
+        return self._workers.map(extract, documents, weigh=_text_weight, scheduler=self.scheduler)
+
+    def close(self) -> None:
+        """End the workers, which the two stages share."""
+        self._workers.close()
 
 
 def _fingerprint(extractor: Extractor) -> str:

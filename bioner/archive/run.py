@@ -8,7 +8,7 @@ import sqlite3
 import time
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import nullcontext
+from contextlib import closing, nullcontext
 from dataclasses import asdict, dataclass
 from functools import partial
 from os import PathLike
@@ -193,8 +193,9 @@ def update_archive(
     with writing(folder, create=True) as connection:
         connection.execute("INSERT OR IGNORE INTO unfinished VALUES (1)")
         unread = _count_unread(connection)
-        forgotten = _read(connection, job, files, documents, progress)
-        reused = _extract(connection, job, progress)
+        with closing(job):
+            forgotten = _read(connection, job, files, documents, progress)
+            reused = _extract(connection, job, progress)
         if _count_unread(connection) <= unread:  # else a mistyped option may be the cause, and must cost no results
             connection.execute("DELETE FROM results WHERE key NOT IN (SELECT result FROM documents)")
         progress("Linking and writing tables", 0, 0)

@@ -11,8 +11,7 @@ from pathlib import Path
 from bioner.archive.contents import Archive
 from bioner.archive.corrections import APPLIED, Correction, Target, correct, locate
 from bioner.archive.database import digest, pack, pack_biography, storable, unpack
-from bioner.archive.sheets import write_csv
-from bioner.archive.tables import TABLES, first_span, source
+from bioner.archive.tables import first_span, source, write_tables
 from bioner.link import Appearance, Linking, link
 from bioner.read import Document
 from bioner.types import Biography
@@ -120,6 +119,5 @@ def settle(folder: Path, connection: sqlite3.Connection, new: Sequence[Correctio
     connection.commit()
 
     archive = Archive(folder, connection=connection)
-    for name, table_of in TABLES.items():
-        write_csv(folder / f"{name}.csv", table_of(archive))
+    write_tables(archive)
     return archive

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import csv
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from io import BytesIO
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 Cell = str | int | float | None
+Rows = Iterable[Sequence[Cell]]
 
 SHEET_ROWS = 1_048_575  # Excel's limit, less the header
 _WIDTH, _WRAPPING_WIDTH = 14, 40  # of a column, in digits
@@ -32,7 +33,7 @@ class Table:
     """Rows under named columns. The rest is for .xlsx: `widths` (wide columns wrap), menus and columns to fill in."""
 
     columns: Sequence[str]
-    rows: Iterable[Sequence[Cell]]
+    rows: Rows
     widths: Mapping[str, int] = field(default_factory=dict)
     choices: Mapping[str, list[str] | str] = field(default_factory=dict)  # a short list, or a range of cells
     editable: Sequence[str] = ()
@@ -72,18 +73,24 @@ def write_lines(path: str | PathLike[str], lines: Iterable[str]) -> None:
         file.writelines(f"{line}\n" for line in lines)
 
 
-def write_csv(path: str | PathLike[str], table: Table) -> None:
+@contextmanager
+def csv_writer(path: str | PathLike[str], columns: Sequence[str]) -> Iterator[Callable[[Rows], None]]:
     """UTF-8 with the mark that Excel needs; an apostrophe goes before text that it would run as a formula."""
     with (
         replacing(path) as partial,
         partial.open("w", encoding="utf-8-sig", errors="backslashreplace", newline="") as file,
     ):
         writer = csv.writer(file)
-        writer.writerow(table.columns)
-        writer.writerows(
-            [f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell for cell in row]
-            for row in table.rows
+        writer.writerow(columns)
+        yield lambda rows: writer.writerows(
+            [f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell for cell in row] for row in rows
         )
+
+
+def write_csv(path: str | PathLike[str], table: Table) -> None:
+    """A whole table at once."""
+    with csv_writer(path, table.columns) as write:
+        write(table.rows)
 
 
 def write_xlsx(path: str | PathLike[str], tables: Mapping[str, Table | pd.DataFrame]) -> None:

@@ -2,18 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
+from contextlib import ExitStack
 from functools import partial
+from itertools import chain
 from typing import TYPE_CHECKING
 
-from bioner.archive.sheets import Cell, Table
+from bioner.archive.sheets import Cell, Rows, Table, csv_writer, write_csv
 
 if TYPE_CHECKING:
-    from bioner.archive.contents import Archive
+    from bioner.archive.contents import Archive, Entry
     from bioner.read import Document
     from bioner.types import Person
-
-Rows = Iterator[tuple[Cell, ...]]
 
 _CONTEXT = 16  # characters on each side of a quoted span
 
@@ -50,32 +50,29 @@ def _people(archive: Archive) -> Rows:
         yield *facts, *archive.sighting(one.appearances[0])[2:]
 
 
-def _kinship(archive: Archive) -> Rows:
-    for entry in archive.entries():
-        for person, relative, tie in entry.biography.numbered_kinship():
-            ends = entry.ids[person], tie.person.name, tie.relation, entry.ids[relative], tie.relative.name
-            details = tie.term, tie.start, tie.end, tie.source, tie.confidence
-            yield *ends, tie.code, tie.evidence, *source(entry.document, tie.start, tie.end), *details
+def _kinship(entry: Entry) -> Rows:
+    for person, relative, tie in entry.biography.numbered_kinship():
+        ends = entry.ids[person], tie.person.name, tie.relation, entry.ids[relative], tie.relative.name
+        details = tie.term, tie.start, tie.end, tie.source, tie.confidence
+        yield *ends, tie.code, tie.evidence, *source(entry.document, tie.start, tie.end), *details
 
 
-def _aliases(archive: Archive) -> Rows:
-    for entry in archive.entries():
-        for id, person in zip(entry.ids, entry.biography, strict=True):
-            for alias in person.aliases:
-                text = entry.document.text
-                start = text.find(alias.text, first_span(person)[0])
-                start = start if start >= 0 else text.rfind(alias.text)
-                span = (start, start + len(alias.text)) if start >= 0 else (0, 0)
-                yield id, person.name, alias.text, alias.kind, *source(entry.document, *span)
+def _aliases(entry: Entry) -> Rows:
+    for id, person in zip(entry.ids, entry.biography, strict=True):
+        for alias in person.aliases:
+            text = entry.document.text
+            start = text.find(alias.text, first_span(person)[0])
+            start = start if start >= 0 else text.rfind(alias.text)
+            span = (start, start + len(alias.text)) if start >= 0 else (0, 0)
+            yield id, person.name, alias.text, alias.kind, *source(entry.document, *span)
 
 
-def _mentions(archive: Archive) -> Rows:
-    for entry in archive.entries():
-        for id, person in zip(entry.ids, entry.biography, strict=True):
-            details = int(person is entry.biography.subject), int(person.surname_inferred), person.confidence
-            for mention in person.mentions:
-                span = mention.start, mention.end
-                yield id, person.name, mention.text, *span, *details, *source(entry.document, *span)
+def _mentions(entry: Entry) -> Rows:
+    for id, person in zip(entry.ids, entry.biography, strict=True):
+        details = int(person is entry.biography.subject), int(person.surname_inferred), person.confidence
+        for mention in person.mentions:
+            span = mention.start, mention.end
+            yield id, person.name, mention.text, *span, *details, *source(entry.document, *span)
 
 
 def _pairs(archive: Archive, *, joined: bool) -> Rows:
@@ -91,23 +88,47 @@ def _corrections(archive: Archive) -> Rows:
         yield " and ".join(target.document for target in correction.targets), correction.kind, str(correction), status
 
 
-def _table(columns: str, rows: Callable[[Archive], Rows]) -> Callable[[Archive], Table]:
-    return lambda archive: Table(columns.split(), rows(archive), WIDTHS)
-
-
 _SOURCE = "document path page row quotation"
 _PAIR = "first_id first first_document first_quotation second_id second second_document second_quotation reason score"
 TABLES = {
-    "people": _table(f"id name born died documents sex native_place aliases {_SOURCE}", _people),
-    "kinship": _table(
-        f"person_id person relation relative_id relative code evidence {_SOURCE} term start end source confidence",
-        _kinship,
-    ),
-    "aliases": _table(f"person_id person alias kind {_SOURCE}", _aliases),
-    "mentions": _table(f"person_id person text start end subject surname_inferred confidence {_SOURCE}", _mentions),
-    "joins": _table(_PAIR, partial(_pairs, joined=True)),
-    "doubtful": _table(_PAIR, partial(_pairs, joined=False)),
-    "retired": _table("id successor", lambda archive: archive.retired()),
-    "corrections": _table("document kind decision status", _corrections),
-    "errors": _table("path error", lambda archive: archive.errors()),
+    "people": f"id name born died documents sex native_place aliases {_SOURCE}",
+    "kinship": f"person_id person relation relative_id relative code evidence {_SOURCE}"
+    " term start end source confidence",
+    "aliases": f"person_id person alias kind {_SOURCE}",
+    "mentions": f"person_id person text start end subject surname_inferred confidence {_SOURCE}",
+    "joins": _PAIR,
+    "doubtful": _PAIR,
+    "retired": "id successor",
+    "corrections": "document kind decision status",
+    "errors": "path error",
 }
+_OF_AN_ENTRY = {"kinship": _kinship, "aliases": _aliases, "mentions": _mentions}
+_OF_THE_WHOLE: dict[str, Callable[[Archive], Rows]] = {
+    "people": _people,
+    "joins": partial(_pairs, joined=True),
+    "doubtful": partial(_pairs, joined=False),
+    "retired": lambda archive: archive.retired(),
+    "corrections": _corrections,
+    "errors": lambda archive: archive.errors(),
+}
+
+
+def table(archive: Archive, name: str) -> Table:
+    """One of `TABLES`."""
+    if name in _OF_AN_ENTRY:
+        return Table(TABLES[name].split(), chain.from_iterable(map(_OF_AN_ENTRY[name], archive.entries())), WIDTHS)
+    return Table(TABLES[name].split(), _OF_THE_WHOLE[name](archive), WIDTHS)
+
+
+def write_tables(archive: Archive) -> None:
+    """Every table as a CSV file in the archive's folder, in one pass over the biographies."""
+    for name in _OF_THE_WHOLE:
+        write_csv(archive.folder / f"{name}.csv", table(archive, name))
+    with ExitStack() as files:
+        writers = {
+            rows_of: files.enter_context(csv_writer(archive.folder / f"{name}.csv", TABLES[name].split()))
+            for name, rows_of in _OF_AN_ENTRY.items()
+        }
+        for entry in archive.entries():
+            for rows_of, write in writers.items():
+                write(rows_of(entry))

@@ -63,7 +63,8 @@ class _Processes:
 
     def _start(self) -> Executor:
         executor = ProcessPoolExecutor(self.size, multiprocessing.get_context("spawn"), _follow_parent)
-        if executor.submit(int).exception():
+        starting = [executor.submit(int) for _ in range(min(self.size, _cores()))]  # they start side by side
+        if starting[0].exception():
             raise BionerError(
                 "A worker process could not start. In a script, call bioner under `if __name__ == '__main__':`, "
                 "or pass workers=1."
@@ -179,26 +180,48 @@ def _cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def spread(
-    function: Callable[[Item], Result],
-    items: Iterable[Item],
-    *,
-    weigh: Callable[[Item], int],
-    workers: int | None = None,
-    scheduler: str | None = None,
-) -> Iterator[tuple[Item, Result | Failure]]:
-    """Each item with its outcome, lazily. By default a large job takes every core and a small one no worker."""
-    batches = _batches(items, weigh)
-    first = list(islice(batches, SMALL_JOB // BATCH + 1))
-    batches = chain(first, batches)
-    if workers is None:
-        workers = _cores() if sum(map(weigh, chain(*first))) > SMALL_JOB else 1
-    if not first or (scheduler is None and min(workers, len(first)) == 1):
-        yield from ((item, _attempt(function, [item])[0]) for item in chain.from_iterable(batches))
-        return
-    pool: _Pool = _Cluster(scheduler) if scheduler else _Processes(workers)
-    with closing(pool):
-        try:
-            yield from _pooled(pool, function, batches)
-        except CancelledError as error:
-            raise BionerError(f"The cluster at {scheduler} is gone. Run the command again when it is back.") from error
+class Workers:
+    """Up to `count` processes: by default every core for a large job, and none for a small one.
+
+    The processes of a finished `map` wait for the next one, until `close`.
+    """
+
+    def __init__(self, count: int | None = None) -> None:
+        self._count = count
+        self._idle: list[_Pool] = []
+
+    def map(
+        self,
+        function: Callable[[Item], Result],
+        items: Iterable[Item],
+        *,
+        weigh: Callable[[Item], int],
+        scheduler: str | None = None,
+    ) -> Iterator[tuple[Item, Result | Failure]]:
+        """Each item with its outcome, lazily; with a `scheduler`, from its cluster."""
+        batches = _batches(items, weigh)
+        first = list(islice(batches, SMALL_JOB // BATCH + 1))
+        batches = chain(first, batches)
+        count = self._count or (_cores() if sum(map(weigh, chain(*first))) > SMALL_JOB else 1)
+        if not first or (scheduler is None and min(count, len(first)) == 1):
+            yield from ((item, _attempt(function, [item])[0]) for item in chain.from_iterable(batches))
+        elif scheduler:
+            with closing(_Cluster(scheduler)) as cluster:
+                try:
+                    yield from _pooled(cluster, function, batches)
+                except CancelledError as error:
+                    advice = "Run the command again when it is back."
+                    raise BionerError(f"The cluster at {scheduler} is gone. {advice}") from error
+        else:
+            pool = self._idle.pop() if self._idle else _Processes(count)
+            try:
+                yield from _pooled(pool, function, batches)
+            except BaseException:
+                pool.close()
+                raise
+            self._idle.append(pool)
+
+    def close(self) -> None:
+        """End the processes that wait."""
+        while self._idle:
+            self._idle.pop().close()

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from functools import partial
 from itertools import chain
 from pathlib import Path
@@ -60,7 +60,8 @@ def extract(
     if out:
         errors = _archive(sources, out, job, settings | {"names": names, "not_names": not_names})
     else:
-        errors = _print(sources, job, json=json)
+        with closing(job):
+            errors = _print(sources, job, json=json)
     raise typer.Exit(1 if errors else 0)
 
 

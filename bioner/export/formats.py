@@ -8,7 +8,7 @@ from pathlib import Path
 
 from bioner.archive import Archive
 from bioner.archive.sheets import replacing, write_xlsx
-from bioner.archive.tables import TABLES
+from bioner.archive.tables import TABLES, table
 from bioner.display import write_report
 from bioner.errors import InputError
 from bioner.export.gedcom import write_gedcom
@@ -45,7 +45,7 @@ def export(
             case ".parquet":
                 return _write_parquet(source, path)
             case ".xlsx":
-                write_xlsx(path, {name: table(source) for name, table in TABLES.items()})
+                write_xlsx(path, {name: table(source, name) for name in TABLES})
             case ".ged":
                 write_gedcom(Family(source), path)
             case ".xml":
@@ -60,8 +60,8 @@ def export(
 def _write_parquet(archive: Archive, path: Path) -> list[Path]:
     """A Parquet file holds one table: the people go to lives.parquet, the ties to lives.kinship.parquet, and so on."""
     written = []
-    for name, table in TABLES.items():
-        frame = table(archive).to_frame()
+    for name in TABLES:
+        frame = table(archive, name).to_frame()
         blank = {column: "string" for column, kind in frame.dtypes.items() if kind == "object"}  # else it has no type
         written.append(path if name == "people" else path.with_suffix(f".{name}{path.suffix}"))
         with replacing(written[-1]) as partial:

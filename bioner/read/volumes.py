@@ -136,6 +136,8 @@ def _context(key: str, paragraph: _Paragraph, start: int, subject: str) -> Itera
     ahead = key[paragraph.start + len(name) : paragraph.start + _AHEAD]
     if before.rstrip().endswith("：") or "。" not in ahead:
         yield "listed"
+    if name.endswith("氏") and ahead[:1].isalnum():  # 林氏本名… goes on about 林文德, but 林氏，… brings in a woman
+        name = name[:-1]
     if name and subject and (name in subject or name.endswith(_short(subject)) or name.startswith(subject)):
         yield "same"
         return
