@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from contextlib import ExitStack
-from functools import partial
+from functools import lru_cache, partial
 from itertools import chain
 from typing import TYPE_CHECKING
 
@@ -76,9 +76,10 @@ def _mentions(entry: Entry) -> Rows:
 
 
 def _pairs(archive: Archive, *, joined: bool) -> Rows:
+    sighting = lru_cache(archive.sighting)  # the pairs of one name stand together
     for pair in archive.pairs(joined=joined):
         first, second = (
-            (one.id, one.name, one.document, one.quotation) for one in map(archive.sighting, (pair.first, pair.second))
+            (one.id, one.name, one.document, one.quotation) for one in map(sighting, (pair.first, pair.second))
         )
         yield *first, *second, pair.reason, pair.score
 

@@ -6,6 +6,7 @@ from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Collection, Hashable, Iterator
 from dataclasses import dataclass
+from functools import cache
 from heapq import nlargest
 from math import log10
 
@@ -44,7 +45,7 @@ class Census:
 
     def __init__(self, sources: Collection[Source]) -> None:
         texts = Counter(key for source in sources for key in {record.key for record in source.people})
-        self.rarity = Rarity(texts)
+        self.rarity = cache(Rarity(texts))
         self._texts, self._appearances = texts, texts.total()
         self._wordings = Counter(words for source in sources for record in source.people for words in record.wording)
         self._middles = sorted(sum(source.period) // 2 for source in sources if source.period)

@@ -26,18 +26,22 @@ class Namesakes:
     def __init__(self, key: str, records: Sequence[Record], census: Census, groups: Groups) -> None:
         self._key, self._groups = key, groups
         pairs = list(_candidates(key, [Profile.of(record, census) for record in records]))
-        alike = ((a.record, b.record) for a, b in pairs if a.record.key == b.record.key)
+        against = [groups.conflicts(a.record, b.record) for a, b in pairs]
         conflicts = {
             finding
-            for a, b in alike
-            for finding in groups.conflicts(a, b)
-            if finding is not OTHER_TIMES or not (a.in_passing or b.in_passing)
+            for (a, b), findings in zip(pairs, against, strict=True)
+            if a.record.key == b.record.key
+            for finding in findings
+            if finding is not OTHER_TIMES or not (a.record.in_passing or b.record.in_passing)
         }
         # Texts of any age cite 孫綽, and nothing shows a second bearer of the name.
         self._famous = not conflicts and census.is_famous(key)
         weight = census.name_weight(key, shared=any(finding.weight <= VETO for finding in conflicts))
         self._name = _FAMOUS if self._famous else Finding(weight, "same rare name" if weight >= ENOUGH else "same name")
-        weighed = ((_weight(*self._findings(first, second)), first, second) for first, second in pairs)
+        weighed = (
+            (_weight(self._support(*pair), self._counted(findings)), *pair)
+            for pair, findings in zip(pairs, against, strict=True)
+        )
         self._matches = sorted((match for match in weighed if match[0] >= COMMON_NAME), key=lambda match: -match[0])
         self._suitors: dict[Profile, list[tuple[float, Record]]] = {}
         for weight, first, second in self._matches:
@@ -53,7 +57,8 @@ class Namesakes:
             a, b = first.record, second.record
             if a.leader is b.leader or groups.barred(a, b) or (promise < ENOUGH and second in doubts):
                 continue
-            found, against = self._findings(first, second)  # anew: the groups have grown
+            # Weighed anew, since the groups have grown.
+            found, against = self._support(first, second), self._counted(groups.conflicts(a, b))
             weight = _weight(found, against)
             if weight >= ENOUGH and all(finding.weight > VETO for finding in against):
                 if not (self._has_rival(first, second, weight) or self._has_rival(second, first, weight)):
@@ -65,17 +70,16 @@ class Namesakes:
                 doubts.setdefault(second, _pair(a, b, found, against, min(weight, ENOUGH - 0.1)))
         return joins, list(doubts.values())
 
-    def _findings(self, first: Profile, second: Profile) -> tuple[list[Finding], list[Finding]]:
-        found = [self._name, *support(first, second, self._key, self._groups)]
-        return found, self._conflicts(first.record, second.record)
+    def _support(self, first: Profile, second: Profile) -> list[Finding]:
+        return [self._name, *support(first, second, self._key, self._groups)]
 
-    def _conflicts(self, first: Record, second: Record) -> list[Finding]:
-        return [f for f in self._groups.conflicts(first, second) if not (self._famous and f is OTHER_TIMES)]
+    def _counted(self, conflicts: list[Finding]) -> list[Finding]:
+        return [finding for finding in conflicts if not (self._famous and finding is OTHER_TIMES)]
 
     def _has_rival(self, own: Profile, other: Profile, weight: float) -> bool:
         """Whether `own` fits someone about as well who is not `other`."""
         return any(
-            self._conflicts(rival, other.record)
+            self._counted(self._groups.conflicts(rival, other.record))
             for lead, rival in self._suitors.get(own, ())
             if lead > weight - _CLEAR_LEAD and rival.leader is not own.record.leader
         )

@@ -1,5 +1,6 @@
 """Real processes that die, collide and run out of room."""
 
+import multiprocessing
 import subprocess
 import sys
 import time
@@ -9,6 +10,7 @@ import psutil
 import pytest
 
 from bioner.archive import Archive, ArchiveError
+from bioner.archive.workers import BATCH, Workers
 from bioner.errors import BionerError
 
 RUN = """
@@ -141,3 +143,15 @@ def test_a_dask_cluster_gives_the_same_tables(site):
     assert (site.notes / "died").exists()
     assert psutil.Process().pid not in pids(site)
     assert site.tables() == site.clean_tables(notes=site.notes)
+
+
+def test_the_workers_of_one_stage_serve_the_next_and_end_on_close():
+    workers, before = Workers(2), set(multiprocessing.active_children())
+    started = []
+    for _ in range(2):
+        assert list(workers.map(abs, [-1, -2, -3], weigh=lambda _: BATCH)) == [(-1, 1), (-2, 2), (-3, 3)]
+        started.append(set(multiprocessing.active_children()) - before)
+    workers.close()
+    assert started[0]
+    assert started[0] <= started[1]
+    assert not any(process.is_alive() for process in started[1])
