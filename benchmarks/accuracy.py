@@ -2,7 +2,7 @@
 
 usage: python benchmarks/accuracy.py [DATA] [--only SECTION ...]
 
-DATA holds biographies/*.dev.jsonl and names/*.test.jsonl.gz, and has cases/name-faults.jsonl beside it. Without
+DATA holds biographies/*.dev.jsonl, text/ and names/*.test.jsonl.gz, and has cases/name-faults.jsonl beside it. Without
 DATA, the sections that need only biographies run on examples/labelled.jsonl, which is too small to rank tools by.
 """
 
@@ -24,8 +24,10 @@ from bioner.labelled import Record, read_records
 from bioner.recognize import JiebaRecognizer, Recognizer, Union
 from bioner.recognize.peers import simplified
 from bioner.relate import Grammar, Relater
+from bioner.training.bundled_data import Sources
 
 SPAN_SETS = ("uner_gsd", "msra", "chisiec_ner")
+HELD_OUT = Path(__file__).parents[1] / "corpus" / "dev"
 SURE = 0.9
 
 Sets = dict[str, list[Record]]
@@ -84,13 +86,15 @@ def stages(sets: Sets) -> Table:
 
 
 def relaters(sets: Sets) -> Table:
-    """Kin (precision / recall / F1) by the grammar, by the CNN and by both, between the people that were found."""
+    """Kin (precision / recall / F1) by each relater, between the people that were found."""
     default = Extractor()
     recognizer = remembering(default)
     choices: dict[str, Sequence[Relater]] = {
         "grammar": [Grammar()],
         "CNN": [RelationClassifier.load()],
-        "both": default.relaters,
+        "grammar and CNN": [RelationClassifier.load(grammar=True)],
+        "grammar and reader": default.relaters,
+        "all three": [*default.relaters, RelationClassifier.load(grammar=True)],
     }
     yield "relaters", *sets
     for name, chosen in choices.items():
@@ -173,6 +177,8 @@ def main() -> None:
     if not arguments.data and ON_FOLDER.keys() & chosen:
         parser.error(f"{' and '.join(ON_FOLDER)} need DATA")
     sets = {path.stem: read_records(path) for path in paths}
+    if arguments.data and arguments.split == "dev":
+        sets["excerpts.dev"] = Sources(arguments.data, HELD_OUT).excerpts()
     for name in chosen:
         if name in ON_FOLDER:
             show(ON_FOLDER[name], arguments.data)

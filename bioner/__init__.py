@@ -11,6 +11,7 @@ _HOMES = {
     "Archive": "archive",
     "Extractor": "extractor",
     "Family": "family",
+    "KinshipReader": "relate",
     "Lexicon": "lexicon",
     "Lexicons": "lexicon",
     "RelationClassifier": "relate",
@@ -27,7 +28,7 @@ if TYPE_CHECKING:
     from bioner.family import Family
     from bioner.lexicon import Lexicon, Lexicons
     from bioner.recognize import Tagger
-    from bioner.relate import RelationClassifier
+    from bioner.relate import KinshipReader, RelationClassifier
 else:
 
     def __getattr__(name: str) -> object:
@@ -48,6 +49,7 @@ __all__ = [
     "Extractor",
     "Family",
     "InputError",
+    "KinshipReader",
     "Lexicon",
     "Lexicons",
     "Mention",

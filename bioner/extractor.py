@@ -11,6 +11,7 @@ from os import PathLike
 from typing import Any
 
 from bioner.complete import complete
+from bioner.complete.confidence import believed
 from bioner.context import ContextFilter
 from bioner.errors import InputError
 from bioner.filters import Filter, NotNames, five_stages
@@ -29,7 +30,7 @@ from bioner.recognize import (
 )
 from bioner.recognize.ensemble import PERSON_LABELS
 from bioner.recognize.listed import LISTED
-from bioner.relate import Grammar, Relater, RelationClassifier
+from bioner.relate import Grammar, KinshipReader, Relater, RelationClassifier
 from bioner.types import Biography, Dropped, Span
 
 MAX_CHARACTERS = 5_000_000
@@ -43,7 +44,7 @@ class Extractor:
 
     Args:
         recognizers, filters, relaters: replace the default steps.
-        fast: skip the tagger's second reading, and the bundled relation classifier's check of the grammar.
+        fast: skip the tagger's second reading, and the kinship reader's check of the grammar.
         model: one or more folders written by `bioner train`; each replaces the bundled model of its kind, and
             a context classifier is added after the filters.
         names: known names, which are found wherever they stand, unless a context classifier rules one out.
@@ -86,10 +87,12 @@ class Extractor:
         self.relaters = tuple([self._default_relater()] if relaters is None else relaters)
 
     def _default_relater(self) -> Relater:
-        model = self._models["relations"]
-        if self._fast and model.path.parent == BUNDLED:
+        relations, kinship = self._models["relations"], self._models["kinship"]
+        if relations.path.parent != BUNDLED:
+            return RelationClassifier(relations, grammar=True, lexicons=self.lexicons)
+        if self._fast and kinship.path.parent == BUNDLED:
             return Grammar(self.lexicons)
-        return RelationClassifier(model, grammar=True, lexicons=self.lexicons)
+        return KinshipReader(kinship, lexicons=self.lexicons)
 
     @classmethod
     def classic(
@@ -127,12 +130,9 @@ class Extractor:
         proposed = Union([*self.recognizers, *([NameList(known)] if known else [])])(text)
         spans, dropped = self._filter(text, [span for span in proposed if self._is_person(span, text)])
         draft = group(text, _without_overlaps(spans), self.lexicons, subject)
-        sure = [person for person in draft if person.confidence >= self.min_confidence]
-        if len(sure) < len(draft):
-            doubted = (m for person in draft if person.confidence < self.min_confidence for m in person.mentions)
-            dropped += [Dropped(m.start, m.end, m.text, "confidence") for m in doubted]
-            draft = Biography(text, tuple(sure), subject=draft.subject if draft.subject in sure else None)
         ties = [tie for relater in self.relaters for tie in relater(draft)]
+        draft, ties, doubted = believed(draft, ties, self.min_confidence)
+        dropped += [Dropped(m.start, m.end, m.text, "confidence") for person in doubted for m in person.mentions]
         biography = complete(draft, ties, self.lexicons, id, dropped)
         kinship = tuple(tie for tie in biography.kinship if tie.confidence >= self.min_confidence)
         return biography if len(kinship) == len(biography.kinship) else replace(biography, kinship=kinship)

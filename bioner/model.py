@@ -23,8 +23,8 @@ BUNDLED = Path(__file__).parent / "models"
 
 Ints = NDArray[np.integer[Any]]
 Floats = NDArray[np.floating[Any]]
-# Feature ids, of shape (rows, characters, columns), to log-probabilities.
-Network = Callable[[Ints], Floats]
+# Arrays of feature ids, mostly just one, of shape (rows, characters, columns), to log-probabilities.
+Network = Callable[..., Floats]
 
 
 def _damaged(file: Path) -> InputError:
@@ -96,7 +96,14 @@ class ModelFolder:
             session = onnxruntime.InferenceSession(file.read_bytes(), options, providers=["CPUExecutionProvider"])
         except Exception as error:  # onnxruntime's errors have no common base
             raise _damaged(file) from error
-        return lambda ids: session.run(None, {"ids": ids.astype(np.int64, copy=False)})[0]
+        inputs = [each.name for each in session.get_inputs()]
+
+        def run(*ids: Ints) -> Floats:
+            arrays = (each.astype(np.int64, copy=False) for each in ids)
+            scores: Floats = session.run(None, dict(zip(inputs, arrays, strict=True)))[0]
+            return scores
+
+        return run
 
     def digest(self) -> str:
         """A hash of the files in the folder."""

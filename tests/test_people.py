@@ -174,3 +174,38 @@ def test_sex_is_given_only_where_the_text_shows_it(read, text, sexes):
 )
 def test_native_place(read, words, place):
     assert read(f"[莊鶴鳴]{words}")[0].native_place == place
+
+
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        ("君諱[鶴鳴]，字子皋，姓莊氏。娶[鄭氏]。", "莊鶴鳴"),
+        ("乾隆三年，新竹莊君卒於家。君諱[鶴鳴]，字子皋。", "莊鶴鳴"),
+        ("君諱[鶴鳴]，字子皋，新竹莊氏。", "莊鶴鳴"),
+        ("新竹之莊，自漳州來。君諱[鶴鳴]，字子皋。", "莊鶴鳴"),
+        ("[莊伯謙]以狀來請銘。按狀，君諱[鶴鳴]，字子皋，姓莊氏。", "莊鶴鳴"),
+        ("十五世[鶴鳴]，字子皋，莊氏長房之裔。", "莊鶴鳴"),
+        ("君諱[鶴鳴]，字子皋。娶晉江鄭氏，世為望族。", "鶴鳴"),
+        ("夫人姓[鄭氏]，諱[某]，新竹人。", "鄭氏"),
+    ],
+)
+def test_the_subject_of_an_epitaph(read, text, name):
+    assert read(text).subject.name == name
+
+
+def test_a_title_inside_a_name_is_not_a_fiefs(read):
+    assert names(read("[莊鶴鳴]，新竹人。侍讀李公[時謙]器之。"))[1] == "李時謙"
+
+
+def test_a_doubtful_character_stays_only_with_a_tie(read):
+    biography = read("[莊鶴鳴]，新竹人。[禧]拜將軍。子[楨]。", confidence=0.7)
+    assert names(biography) == ["莊鶴鳴", "莊楨"]
+    assert [(each.text, each.stage) for each in biography.dropped] == [("禧", "confidence")]
+
+
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [("[孫楨]，官知縣。", "莊楨"), ("[孫楨]，字廷幹，鹿港人。", "孫楨"), ("與[宗室永桂]友善。", "永桂")],
+)
+def test_a_word_before_a_name_is_no_part_of_it(read, text, name):
+    assert names(read(f"[莊鶴鳴]，新竹人。{text}"))[1] == name

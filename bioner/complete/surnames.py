@@ -11,7 +11,7 @@ from bioner.cues.patterns import pattern
 from bioner.fold import fold
 from bioner.lexicon import Lexicons
 from bioner.relations import RELATIONS, Sex
-from bioner.types import Biography, Person
+from bioner.types import Biography, Person, Tie
 
 _MALE_LINE = pattern("(?:[FBS][0-9y+*°½-]*)*(?:[FBSDZ][0-9y+*°½-]*)|G[+-].°?|K")  # codes that pass through men only
 _BANNERMAN = pattern("(?<!漢軍)[鑲正][黃白紅藍]旗|滿洲|蒙古|宗室|覺羅|女真|契丹|唐兀|畏[吾兀]|[部氏]人|{han}{3}氏，")
@@ -29,7 +29,9 @@ def inherited_surnames(
     """By index, the surname of each person whom the text names without one."""
     namesakes = _namesakes(draft, kinship, sex, lexicons)
     subject_first = sorted(namesakes, key=lambda number: (draft[number] is not draft.subject, number))
-    known = {number: surname for number in subject_first if (surname := _own_surname(key, draft, number, lexicons))}
+    brought_in = {relative for _, relative, tie in kinship if _brings_in(tie)}
+    surnames = ((number, _own_surname(key, draft, number, lexicons, number in brought_in)) for number in subject_first)
+    known = {number: surname for number, surname in surnames if surname}
     inherited: dict[int, str] = {}
     for source, surname in known.items():
         todo = deque([source] if source not in inherited else [])
@@ -71,7 +73,13 @@ def _namesakes(
     return namesakes
 
 
-def _own_surname(key: str, draft: Biography, number: int, lexicons: Lexicons) -> str:
+def _brings_in(tie: Tie) -> bool:
+    """Whether the relative is first named by this tie, after its term: 甲生延齡及安邦."""
+    after_term = tie.term is not None and tie.term in tie.evidence[:4]
+    return after_term and any(mention.end == tie.end for mention in tie.relative.mentions[:1])
+
+
+def _own_surname(key: str, draft: Biography, number: int, lexicons: Lexicons, in_slot: bool) -> str:
     """The surname that a person's name certainly starts with, as the text writes it."""
     person = draft[number]
     name = fold(person.name)
@@ -86,7 +94,9 @@ def _own_surname(key: str, draft: Biography, number: int, lexicons: Lexicons) ->
             return ""
         if len(name) > 2 or name.endswith("氏"):
             least = 3
-        elif _GIVEN_AFTER.match(key, 0, first.start) or kin_terms(lexicons.kin_terms).before(key, first.start):
+        elif (
+            in_slot or _GIVEN_AFTER.match(key, 0, first.start) or kin_terms(lexicons.kin_terms).before(key, first.start)
+        ):
             least = _EVEN_IN_A_SLOT
         else:
             least = _OF_THE_SUBJECT if person is draft.subject else _IN_PROSE

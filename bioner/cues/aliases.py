@@ -16,7 +16,8 @@ _LINK = pattern(
 )  # not 字有開
 _QUOTED = pattern(r"[「\"](?<name>[^「」\"，。\n]{1,24})[」\"]")
 _BARE = pattern(
-    r"(?<name>{latin}|(?:{han}|[·ぁ-ヿ]){1,9}?) (?=$|{stop}|等|[一又別自晚]?[字號](?!{end})|或|(?<=...)[襲嗣者]{end})",
+    r"""(?<name>{latin}|(?:{han}|[·ぁ-ヿ]){1,9}?)
+    (?=$|{stop}|等|[一又別自晚]?[字號](?!{end})|或|(?<![字號].)[襲嗣者]{end})""",
     latin=_LATIN,
 )
 _NEXT = pattern(
@@ -37,8 +38,8 @@ _IN_BRACKETS = pattern(
 )
 # What follows a term that is not declaring a name: 號稱十萬, 字畫遒勁, 名聞天下, 字邑人某.
 _NOT_A_NAME = {
-    "courtesy": pattern("[畫跡裡體數的不]|.*[的了某]|[也者]$|行$"),
-    "": pattern("[稱令召泣哭呼聞列揚震噪的不隨如]|立[廟祠]|[所其]|.*[的了]|[也者焉]$"),
+    "courtesy": pattern("[畫跡裡體數的不]|.*[的了某]|[也者]$|[行顯]$"),
+    "": pattern("[稱令召泣哭慟呼聞列揚震噪的不隨如]|立[廟祠]|[所其]|.*[的了]|[也者焉]$"),
 }
 _NOBODY = pattern(
     ".*(?:之[父母戰]|的.*|.[大中小]學|.[廠團村社會校院部國]|公司|[兩二三四五七八九](?:君子|[家傑絕賢]))"
@@ -78,7 +79,7 @@ def declared_names(key: str, terms: Lexicon, names: Mapping[int, int]) -> Iterat
             or (reach == "given" and after - cue == 1)
             or (reach == "clause" and at > after and key[after] in "为是有作")
         )
-        while span := _name_at(key, at, kind, names, needs_proof):
+        while key[at : at + 1] != "某" and (span := _name_at(key, at, kind, names, needs_proof)):  # 諱某 withholds it
             if kind not in ("courtesy", "art", "pen") and _NOBODY.fullmatch(key, *span[:2]):
                 break
             yield Declared(cue, span[0], span[1], kind, reach == "given")

@@ -9,7 +9,8 @@ from bioner.cues.kin import Kin, kin_terms
 from bioner.cues.patterns import pattern
 from bioner.fold import fold
 from bioner.group.entry import Entry
-from bioner.group.names import A_LADY_IS, full_name, short_forms, surname_apart
+from bioner.group.names import A_LADY_IS, full_name, short_forms
+from bioner.group.surname import surname_apart
 from bioner.lexicon import Lexicons
 from bioner.types import Span
 
@@ -80,9 +81,8 @@ class Roster:
 
     def attach_surnames(self, subject: Entry | None) -> None:
         """Give the subject a surname that stands apart from the given name, and everyone their 林氏 and 林先生."""
-        if subject and subject.spans and self._is_given_only(subject):
-            at = next((span for span in subject.spans if self.key[span.start - 1] == "讳"), subject.spans[0]).start
-            surname = surname_apart(self.text, self.key, at, self.lexicons)
+        if subject and subject.spans and self.is_given_only(subject):
+            surname = surname_apart(self.text, self.entries, subject, self.lexicons)
             if surname and not (subject.key.startswith(fold(surname)) and len(subject.key) > 1):
                 self.rename(subject, surname + subject.name)
                 self.merge(subject, fold(surname) + "君")
@@ -94,7 +94,7 @@ class Roster:
                 if entry := by_surname.get(self.key[span.start : span.end].removesuffix("氏")):
                     entry.spans.append(span)
 
-    def _is_given_only(self, entry: Entry) -> bool:
+    def is_given_only(self, entry: Entry) -> bool:
         """君諱惠田 is, and so is a name that starts with no surname; but 慶桂，字樹齋 then finds none apart either."""
         if len(entry.key) > 2 or entry.key.endswith("氏"):
             return False

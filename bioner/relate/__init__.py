@@ -7,9 +7,10 @@ from typing import Protocol
 
 from bioner.relate.classifier import RelationClassifier
 from bioner.relate.grammar import Grammar
+from bioner.relate.reader import KinshipReader
 from bioner.types import Biography, Tie
 
-__all__ = ["Grammar", "Relater", "RelationClassifier"]
+__all__ = ["Grammar", "KinshipReader", "Relater", "RelationClassifier"]
 
 
 class Relater(Protocol):

@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-from bisect import bisect
 from collections.abc import Sequence
 from os import PathLike
 from typing import NamedTuple
 
 import numpy as np
 
-from bioner.cues.kin import Kin
 from bioner.errors import InputError
 from bioner.features import Vocabulary
 from bioner.lexicon import Lexicons
@@ -97,7 +95,7 @@ class RelationClassifier:
             if (chance := float(chances[row, label])) < _LEAST:
                 continue
             if not (known := stated.get((person, KIN_LABELS[label], other))):
-                ties.append(skeleton.tie(_link(skeleton, head, tail, KIN_LABELS[label]), "cnn", chance))
+                ties.append(skeleton.tie(skeleton.link(head, tail, KIN_LABELS[label]), "cnn", chance))
             elif chance > known[1] and not link:
                 ties.append(skeleton.tie(known[0], "grammar", chance))
         return ties
@@ -106,19 +104,3 @@ class RelationClassifier:
 def marked(text: str, spans: Sequence[tuple[int, int]]) -> Biography:
     """A text in which each span is a person."""
     return Biography(text, tuple(Person(text[a:b], (Mention(a, b, text[a:b]),)) for a, b in spans))
-
-
-def _link(skeleton: Skeleton, head: int, tail: int, relation: str) -> Link:
-    """The link that says the tail is the head's `relation`, told from the side of the nearest term that fits."""
-    person, other = skeleton.who[head], skeleton.who[tail]
-    index = bisect(skeleton.terms, tail, key=lambda term: term.start)
-    names = (head, tail) if abs(tail - head) < 30 else (tail,)
-    before = [term for term in reversed(skeleton.terms[max(0, index - 4) : index]) if tail - term.start < 80]
-    after = [term for term in skeleton.terms[index : index + 1] if term.start - tail < 36]
-    for term in after:  # 李某之女
-        if term.kin.neutral == RELATIONS[relation].inverse and skeleton.text[term.start - 1] in "@_之的":
-            return Link(other, term.kin, person, term, "", names)
-    for term in before + after:
-        if term.kin.neutral == relation:  # its rank, as in 長子, is sure only of a name in its slot
-            return Link(person, Kin(term.kin.relation, term.kin.unranked), other, term, "", names)
-    return Link(person, Kin(relation, RELATIONS[relation].code), other, next(iter(before + after), None), "", names)

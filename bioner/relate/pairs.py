@@ -19,24 +19,23 @@ from bioner.relations import RELATIONS
 
 # A row is the tokens around the head, then those around the tail. A name is one token.
 _AROUND_HEAD, _AROUND_TAIL = np.arange(-4, 6), np.arange(-27, 11)
-_PADDING = 32
+PADDING = 32
 _ROWS = 128
-_DISTANCES = np.array([-40, -24, -16, -12, *range(-9, 11), 13, 17, 22, 28, 40, 60, 100])  # where each band starts
+DISTANCES = np.array([-40, -24, -16, -12, *range(-9, 11), 13, 17, 22, 28, 40, 60, 100])  # where each band starts
 _RELATIONS = {name: number for number, name in enumerate(RELATIONS)}
 _USES = {use: number for number, use in enumerate(("noun", "short", "verb", "mutual"))}
-_RULES = {rule: number for number, rule in enumerate(TRUST, 1)}
+RULES = {rule: number for number, rule in enumerate(TRUST, 1)}
 _NAME_KINDS = 25
 
 NEUTRAL = tuple(dict.fromkeys(relation.neutral for relation in RELATIONS.values()))
 FACTS, HINTS, FACT_VALUES = 13, 5, 32  # the last facts are hints from the grammar; 0 says that none was consulted
 _FREQUENCIES = (1, 30, 400, 6000)  # bearers per million
-_RECENT = 5  # people before a name who may be its kin, beside the subject
 _STOP = pattern("[。！？\n]")
 
 
 def column_sizes(vocabulary: Vocabulary) -> list[int]:
     """How many ids each column has: character, kind of term or name, role, two distances, facts."""
-    distances = len(_DISTANCES) + 1
+    distances = len(DISTANCES) + 1
     return [
         len(vocabulary),
         _NAME_KINDS + 2 * len(_USES) * len(RELATIONS),
@@ -61,8 +60,8 @@ def relation_to(person: int, link: Link) -> str:
     return relation.neutral if link.person == person else relation.inverse
 
 
-def kin_pairs(skeleton: Skeleton, links: Sequence[Link] = ()) -> list[Pair]:
-    """Each name near a kin term, with the people last named before it and the subject; and the grammar's links."""
+def kin_pairs(skeleton: Skeleton, links: Sequence[Link] = (), *, people: int = 5, within: int = 200) -> list[Pair]:
+    """The grammar's links; then each name near a kin term, with the subject and the `people` last named before it."""
     who, text = skeleton.who, skeleton.text
     places: dict[int, list[int]] = {}
     for at, person in who.items():
@@ -85,10 +84,10 @@ def kin_pairs(skeleton: Skeleton, links: Sequence[Link] = ()) -> list[Pair]:
         after = starts[following] if following < len(starts) else tail + 999
         opens_clause = text[tail - 1] in "，、；。\n 曰：次"
         if (tail - before < 60 and opens_clause) or _are_close(text, before, tail) or _are_close(text, tail, after):
-            heads = {at for at in recent if tail - at < 200}
+            heads = {at for at in recent if tail - at < within}
             heads |= {last_named(skeleton.subject, tail)} if skeleton.subject in places else set()
             pairs += [Pair(head, tail) for head in sorted(heads) if who[head] != person and (head, tail) not in linked]
-        recent = [*(at for at in recent if who[at] != person), tail][-_RECENT:]
+        recent = [*(at for at in recent if who[at] != person), tail][-people:]
     return pairs
 
 
@@ -104,50 +103,51 @@ class PairEncoder:
 
     def __call__(self, skeleton: Skeleton, pairs: Sequence[Pair], links: Sequence[Link] | None) -> Iterator[Ints]:
         """Batches of ids, of shape (pairs, tokens, columns). `links` are the grammar's, if it was consulted."""
-        offsets, tokens = self._tokens(skeleton)
-        facts = _facts(skeleton, pairs, links)
+        offsets, tokens = read_tokens(skeleton, self.vocabulary, self.reach)
+        facts = pair_facts(skeleton, pairs, links)
         for first in range(0, len(pairs), _ROWS):
             names = np.array([pair[:2] for pair in pairs[first : first + _ROWS]])
-            heads, tails = offsets.searchsorted(names.T)[:, :, None] + _PADDING
+            heads, tails = offsets.searchsorted(names.T)[:, :, None] + PADDING
             places = np.concatenate([heads + _AROUND_HEAD, tails + _AROUND_TAIL], axis=1)
             ids = np.zeros((*places.shape, 6), np.int64)
             ids[:, :, :4] = tokens[places]
             people = ids[:, :, 3]
             ids[:, :, 2] += 2 * (people == tokens[heads, 3]) + 4 * (people == tokens[tails, 3])
-            ids[:, :, 3] = _DISTANCES.searchsorted(places - heads, "right")
-            ids[:, :, 4] = _DISTANCES.searchsorted(places - tails, "right")
+            ids[:, :, 3] = DISTANCES.searchsorted(places - heads, "right")
+            ids[:, :, 4] = DISTANCES.searchsorted(places - tails, "right")
             ids[:, :FACTS, 5] = np.array(list(islice(facts, len(names)))) + np.arange(FACTS) * FACT_VALUES
             yield ids
 
-    def _tokens(self, skeleton: Skeleton) -> tuple[Ints, Ints]:
-        """The offsets that are kept, and padded rows of: character, kind, whether text was skipped before, person."""
-        codes = code_points(skeleton.text)
-        columns = np.zeros((len(codes), 4), np.int32)
-        for term in skeleton.terms:
-            kind = (_RELATIONS[term.kin.relation] * len(_USES) + _USES[term.use]) * 2 + (term.number is not None)
-            columns[term.start : term.end, 1] = _NAME_KINDS + kind
-        seen, kinds = set(), []
-        for at, person in skeleton.who.items():
-            length = 3 if skeleton.biography[person].name.endswith("氏") else min(skeleton.ends[at] - at, 3) - 1
-            standing = 2 if at in skeleton.declares else person not in seen
-            kinds.append(1 + length + 4 * standing + 12 * (person == skeleton.subject))
-            seen.add(person)
-        names = list(skeleton.who)
-        columns[names, 1], columns[names, 3] = kinds, np.array(list(skeleton.who.values())) + 1
 
-        blank = codes == ord("_")
-        near = np.convolve(blank | (columns[:, 1] > 0), np.ones(2 * self.reach + 1))[self.reach : -self.reach] > 0
-        columns[1:, 2] = ~near[:-1]
-        offsets = np.flatnonzero((near & ~blank) | (codes == ord("。")) | (codes == ord("\n")))
-        far = ~near[offsets]
-        offsets = offsets[~(far & np.roll(far, -1) & (codes[offsets] == ord("。")))]  # of a run of stops, the last
-        tokens = np.zeros((len(offsets) + 2 * _PADDING, 4), np.int32)
-        tokens[_PADDING:-_PADDING] = columns[offsets]
-        tokens[:, 0] = self.vocabulary(np.pad(codes[offsets], _PADDING, constant_values=ord("\n")))
-        return offsets, tokens
+def read_tokens(skeleton: Skeleton, vocabulary: Vocabulary, reach: int) -> tuple[Ints, Ints]:
+    """The offsets that are kept, and padded rows of: character, kind, whether text was skipped before, person."""
+    codes = code_points(skeleton.text)
+    columns = np.zeros((len(codes), 4), np.int32)
+    for term in skeleton.terms:
+        kind = (_RELATIONS[term.kin.relation] * len(_USES) + _USES[term.use]) * 2 + (term.number is not None)
+        columns[term.start : term.end, 1] = _NAME_KINDS + kind
+    seen, kinds = set(), []
+    for at, person in skeleton.who.items():
+        length = 3 if skeleton.biography[person].name.endswith("氏") else min(skeleton.ends[at] - at, 3) - 1
+        standing = 2 if at in skeleton.declares else person not in seen
+        kinds.append(1 + length + 4 * standing + 12 * (person == skeleton.subject))
+        seen.add(person)
+    names = list(skeleton.who)
+    columns[names, 1], columns[names, 3] = kinds, np.array(list(skeleton.who.values())) + 1
+
+    blank = codes == ord("_")
+    near = np.convolve(blank | (columns[:, 1] > 0), np.ones(2 * reach + 1))[reach:-reach] > 0
+    columns[1:, 2] = ~near[:-1]
+    offsets = np.flatnonzero((near & ~blank) | (codes == ord("。")) | (codes == ord("\n")))
+    far = ~near[offsets]
+    offsets = offsets[~(far & np.roll(far, -1) & (codes[offsets] == ord("。")))]  # of a run of stops, the last
+    tokens = np.zeros((len(offsets) + 2 * PADDING, 4), np.int32)
+    tokens[PADDING:-PADDING] = columns[offsets]
+    tokens[:, 0] = vocabulary(np.pad(codes[offsets], PADDING, constant_values=ord("\n")))
+    return offsets, tokens
 
 
-def _facts(skeleton: Skeleton, pairs: Sequence[Pair], links: Sequence[Link] | None) -> Iterator[tuple[int, ...]]:
+def pair_facts(skeleton: Skeleton, pairs: Sequence[Pair], links: Sequence[Link] | None) -> Iterator[tuple[int, ...]]:
     """What the tokens do not show of each pair: the names' likeness, what lies between, and the grammar's view."""
     who, order = skeleton.who, {at: number for number, at in enumerate(skeleton.who)}
     names = [fold(person.name) for person in skeleton.biography]
@@ -170,7 +170,7 @@ def _facts(skeleton: Skeleton, pairs: Sequence[Pair], links: Sequence[Link] | No
         first, second = who[head], who[tail]
         hints = (
             2 + NEUTRAL.index(relation_to(first, own)) if own else 1,
-            1 + _RULES[own.rule] if own else 1,
+            1 + RULES[own.rule] if own else 1,
             between.get((first, second), 1),
             between.get((other_end(tail), second), 1),  # whose kin the grammar takes the tail for
             between.get((other_end(tail), first), 1),  # and what the head is to that person

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from bisect import bisect
 from typing import NamedTuple
 
 from bioner.cues.kin import Kin, Term, kin_terms
 from bioner.cues.patterns import Match, any_of, pattern
 from bioner.fold import fold
 from bioner.lexicon import Lexicons
+from bioner.relations import RELATIONS
 from bioner.types import Biography, Tie
 
 _EVIDENCE = 120  # characters at most, far down a long list
@@ -20,6 +22,7 @@ _TRAPPINGS = pattern(
     title=any_of(_TITLES.split()),
     lady=any_of(_LADIES.split()),
 )
+_IS = pattern("{name}，?[^，。@]{0,4}[為是其作][^，。@]{0,4}")
 _SAME_BREATH = pattern("府君|先生|[公君]|[公君氏]?，?(?:[一又別自晚初本原小]?[字號名諱])")
 
 
@@ -58,6 +61,22 @@ class Skeleton:
             done = end
         self.text = _TRAPPINGS.sub(_blank, "".join(pieces) + key[done:])
         self.terms = kin_terms(lexicons.kin_terms).find(self.text)
+
+    def link(self, head: int, tail: int, relation: str) -> Link:
+        """The link that says the tail is the head's `relation`, told from the side of the nearest term that fits."""
+        person, other = self.who[head], self.who[tail]
+        index = bisect(self.terms, tail, key=lambda term: term.start)
+        names = (head, tail) if abs(tail - head) < 30 else (tail,)
+        before = [term for term in reversed(self.terms[max(0, index - 4) : index]) if tail - term.start < 80]
+        after = [term for term in self.terms[index : index + 1] if term.start - tail < 36]
+        for term in after:  # 李某之女
+            if term.kin.neutral == RELATIONS[relation].inverse and self.text[term.start - 1] in "@_之的":
+                return Link(other, term.kin, person, term, "", names)
+        says = [term for term in after if _IS.fullmatch(self.text, tail, term.start)]  # 招X為夫
+        for term in says + before + after:
+            if term.kin.neutral == relation:  # its rank, as in 長子, is sure only of a name in its slot
+                return Link(person, Kin(term.kin.relation, term.kin.unranked), other, term, "", names)
+        return Link(person, Kin(relation, RELATIONS[relation].code), other, next(iter(before + after), None), "", names)
 
     def tie(self, link: Link, source: str, confidence: float) -> Tie:
         """The link with its people and its evidence."""

@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 import json
+from collections import Counter
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
+from bioner.fold import fold
 from bioner.labelled import Record, read_records
 
 
@@ -21,6 +24,13 @@ class Sources:
         if not (paths := sorted(self.data.glob(pattern))):
             raise FileNotFoundError(f"{self.data} has no {pattern}; docs/model-card.md lists the files needed.")
         return [record for path in paths for record in read_records(path)]
+
+    @cached_property
+    def rates(self) -> dict[str, float]:
+        """Each folded character's share of the raw biographies."""
+        counts = Counter(fold("".join(record["text"] for record in self.read("text/*_biographies.*"))))
+        total = counts.total()
+        return {character: count / total for character, count in counts.items()}
 
     def written(self) -> list[Record]:
         """The model-written lives."""

@@ -43,10 +43,6 @@ _DEV = ("biographies/modern.dev.*", "biographies/literary.dev.*", "names/uner_gs
 _PASSAGE = regex.compile(r"[^。\n]{0,24}[。\n]?[^。\n]{0,90}[。\n]*")
 
 
-def _stream(records: Iterable[Record]) -> Stream:
-    return Stream.join(map(from_record, records))
-
-
 @dataclass(frozen=True)
 class TaggerBuild:
     """The steps of the build. What a step makes is kept in `work`, and made only if it is not there."""
@@ -67,17 +63,21 @@ class TaggerBuild:
     def _read(self, *patterns: str) -> list[Record]:
         return [record for pattern in patterns for record in self.sources.read(pattern)]
 
+    def _stream(self, records: Iterable[Record]) -> Stream:
+        return Stream.join(from_record(record, rates=self.sources.rates) for record in records)
+
     @cached_property
     def labelled(self) -> Stream:
         """All the labelled training text; what is closest to our job comes twice."""
         named = (r for r in self._read(*_PLENTIFUL) if any(entity["type"] == "PER" for entity in r["entities"]))
-        closest = _stream([*self._read("biographies/*.train.*", *_CLEAN), *self.sources.excerpts()])
-        return Stream.join([closest, _stream([*self.sources.written(), *self._read(_NEWS), *named]), closest])
+        closest = self._stream(self._read("biographies/*.train.*", *_CLEAN))
+        others = self._stream([*self.sources.excerpts(), *self.sources.written(), *self._read(_NEWS), *named])
+        return Stream.join([closest, others, closest])
 
     @cached_property
     def dev(self) -> Stream:
         """The text that picks the best epoch."""
-        return _stream(self._read(*_DEV))
+        return self._stream(self._read(*_DEV))
 
     @cached_property
     def teacher(self) -> Teacher:
@@ -88,7 +88,7 @@ class TaggerBuild:
         news = self._read(_NEWS)
         random.Random(0).shuffle(news)
         some_news = news[: _fitting([len(record["text"]) for record in news], 150_000)]
-        text = _stream([*self._read("biographies/*.train.*", *_CLEAN), *self.sources.written(), *some_news])
+        text = self._stream([*self._read("biographies/*.train.*", *_CLEAN), *self.sources.written(), *some_news])
         teacher = Teacher(self.base, tag_names(_LABELS))
         teacher.shorten(layers=9, frozen=2)
         batches = crops(NameSwapper(text, 0.1), teacher.encode, 94, schedule)
@@ -155,13 +155,14 @@ class TaggerBuild:
         source = NameSwapper(Stream.join([self.labelled, self.taught]), 0.12)
 
         def windows(rng: np.random.Generator) -> tuple[Ints, Ints, Floats]:
-            """Half of those with a name in them, and a few of the others: it is only ever asked about doubts."""
+            """Those that the draft doubts, and a few of the others: it is only ever asked about doubts."""
             text = source(rng)
             places = np.arange(rng.integers(network.WINDOW), len(text) - network.WINDOW, network.WINDOW)
             rows = places[:, None] + np.arange(network.WINDOW)
-            named = text.targets[:, 1:].max(axis=1)[rows].max(axis=1) > 0.05
-            rows = rows[rng.random(len(rows)) < np.where(named, 0.5, 0.15)]
-            return text.codes[rows], features(text.codes)[rows], text.targets[rows]
+            ids = features(text.codes)
+            doubts = 1 - np.exp(read_all(self.draft.network("first"), ids).max(axis=1))
+            rows = rows[rng.random(len(rows)) < 0.04 + 1.2 * doubts[rows].max(axis=1)]
+            return text.codes[rows], ids[rows], text.targets[rows]
 
         rng = np.random.default_rng(0)
         sample = torch.tensor(self.teacher.encode(rng.permutation(windows(rng)[0])[:512]), device=schedule.device)

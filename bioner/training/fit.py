@@ -145,10 +145,10 @@ def as_network(module: nn.Module, *, bfloat16: bool = False) -> Network:
     """Run a torch module wherever its ONNX export would run."""
 
     @torch.no_grad()
-    def run(ids: Ints) -> Floats:
+    def run(*ids: Ints) -> Floats:
         device = next(module.parameters()).device
         with torch.autocast(device.type, torch.bfloat16, enabled=bfloat16):
-            scores: Floats = module(torch.from_numpy(ids.astype(np.int64)).to(device)).cpu().numpy()
+            scores: Floats = module(*(torch.tensor(each, device=device).long() for each in ids)).cpu().numpy()
         return scores
 
     return run
@@ -168,18 +168,19 @@ def _quietly() -> Iterator[None]:
         logging.root.removeHandler(handler)
 
 
-def export(module: nn.Module, columns: int, file: Path, *, length: int = 16) -> None:
-    """Write `module` as an int8 ONNX network."""
+def export(module: nn.Module, columns: int | Sequence[int], file: Path, *, length: int = 16) -> None:
+    """Write `module` as an int8 ONNX network, with an input for each number of `columns`."""
     from onnxruntime.quantization import quantize_dynamic
 
+    inputs = {f"ids{n}": width for n, width in enumerate([columns] if isinstance(columns, int) else columns)}
     with tempfile.TemporaryDirectory() as folder, _quietly():
         full = Path(folder, "full.onnx")
         torch.onnx.export(
             deepcopy(module).cpu().eval(),
-            (torch.zeros(2, length, columns, dtype=torch.long),),
+            tuple(torch.zeros(2, length, width, dtype=torch.long) for width in inputs.values()),
             full,
-            input_names=["ids"],
-            dynamic_axes={"ids": {0: "rows", 1: "characters"}},
+            input_names=list(inputs),
+            dynamic_axes={name: {0: f"{name}_rows", 1: f"{name}_length"} for name in inputs},
             opset_version=17,
             dynamo=False,
         )

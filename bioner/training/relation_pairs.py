@@ -2,20 +2,17 @@
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache
 from typing import NamedTuple
 
-from bioner.extractor import Extractor
-from bioner.labelled import Record, names_of, plain_name
+from bioner.labelled import Record
 from bioner.lexicon import Lexicons
 from bioner.relate.classifier import NONE, REVERSE, marked
 from bioner.relate.grammar import find_links
 from bioner.relate.pairs import Pair, kin_pairs, relation_to
 from bioner.relate.skeleton import Link, Skeleton
-from bioner.relations import RELATIONS
-from bioner.types import Biography
+from bioner.training.drafts import draft
 
 _NEARBY = 12  # entities
 
@@ -54,29 +51,15 @@ def _of_spans(record: Record) -> Iterator[Example]:
                 yield Example(skeleton, None, [Pair(head[0], tail[0])], [labels.get((head, tail), NONE)], [1.0])
 
 
-@cache
-def _people_finder() -> Extractor:
-    return Extractor(fast=True, relaters=[])
-
-
 def _of_biography(record: Record) -> Example:
     """The pairs that the pipeline would ask about. The labels say who is tied, not where: see `_shares`."""
-    named = {name for entry in record["people"] for name in (plain_name(entry), *entry.get("forms", ()))}
-    draft = _people_finder()(record["text"], names=sorted(n for n in named if len(n) > 1 and not n.endswith("氏")))
-    skeleton = Skeleton(draft, Lexicons())
-    links = find_links(skeleton)
-    entries = _entries(draft, record["people"])
-    tied: dict[tuple[str | None, str | None], list[str]] = defaultdict(list)
-    for person, relation, relative in record.get("kin", ()):
-        tied[person, relative].append(RELATIONS[relation].neutral)
-        tied[relative, person].append(RELATIONS[relation].inverse)
-    optional = {entry["name"] for entry in record["people"] if entry.get("optional")}
-
+    read = draft(record)
+    skeleton, links = read.skeleton, find_links(read.skeleton)
     pairs, ends, labels, stated = [], [], [], []
     for pair in kin_pairs(skeleton, links):
-        head, tail = entries.get(skeleton.who[pair.head]), entries.get(skeleton.who[pair.tail])
-        right = tied.get((head, tail), [NONE])
-        if right != [NONE] or not optional & {head, tail}:
+        head, tail = read.ends(pair)
+        right = read.tied.get((head, tail), [NONE])
+        if right != [NONE] or not read.optional & {head, tail}:
             hint = pair.link and relation_to(skeleton.who[pair.head], pair.link)
             pairs.append(pair)
             ends.append(frozenset((head, tail)))
@@ -92,13 +75,3 @@ def _shares(ends: Sequence[frozenset[str | None]], labels: Sequence[str], stated
         1.0 if label == NONE else float(yes) if each in read else 1 / counts[each]
         for each, label, yes in zip(ends, labels, stated, strict=True)
     ]
-
-
-def _entries(draft: Biography, people: Sequence[Record]) -> dict[int, str]:
-    """The name of the labelled entry that each person stands for; namesakes are taken in order."""
-    entries: dict[int, str] = {}
-    for number, person in enumerate(draft):
-        fitting = sorted((e for e in people if person.name in names_of(e)), key=lambda e: plain_name(e) != person.name)
-        if names := [entry["name"] for entry in fitting]:
-            entries[number] = next((name for name in names if name not in entries.values()), names[0])
-    return entries

@@ -13,17 +13,16 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from bioner.errors import InputError
-from bioner.features import Features, Vocabulary
+from bioner.features import Vocabulary
 from bioner.fold import fold
 from bioner.labelled import Record, read_records
-from bioner.model import Floats, Ints, ModelFolder, read_arrays
+from bioner.model import Floats, Ints, ModelFolder
 from bioner.relate.classifier import KIN_LABELS, NONE, RelationClassifier
 from bioner.relate.pairs import FACT_VALUES, FACTS, HINTS, PairEncoder, column_sizes
 from bioner.training.fit import Batch, Schedule, as_network, export, fit, shuffled
 from bioner.training.relation_pairs import Example, examples
 from bioner.training.samples import Paths, as_paths
-from bioner.training.start import open_tagger
-from bioner.training.tagger import WEIGHTS
+from bioner.training.start import tagger_vectors
 from bioner.training.vectors import fill_table, read_vectors
 
 _WIDTHS = (32, 16, 8, 12, 12, 8)  # of the embeddings of the columns of `PairEncoder`
@@ -98,7 +97,7 @@ def fit_relations(
     torch.manual_seed(schedule.seed)
     network = RelationNetwork(column_sizes(encode.vocabulary), len(labels))
     table = network.get_parameter("embeddings.0.weight").detach().numpy()
-    fill_table(table[1:], characters, vectors or _tagger_vectors())
+    fill_table(table[1:], characters, vectors or tagger_vectors())
 
     def batches(rng: np.random.Generator) -> list[Batch]:
         shown, hints = ids.copy(), slice(FACTS - HINTS, FACTS)
@@ -132,9 +131,3 @@ def _f1(network: nn.Module, ids: Ints, targets: Ints, weights: Floats) -> float:
         weights[rows].sum() for rows in ((guesses == targets) & (targets > 0), targets > 0, guesses > 0)
     )
     return float(2 * right / max(1, true + guessed))
-
-
-def _tagger_vectors() -> dict[str, Floats]:
-    folder = open_tagger(None).path
-    table = read_arrays(folder / WEIGHTS)["embeddings.0.weight"].astype(np.float32)
-    return dict(zip(Features.load(folder).vocabulary.characters, table[1:], strict=True))

@@ -119,3 +119,10 @@ def _by_unit(vectors: Mapping[str, Floats]) -> tuple[dict[str, Floats], dict[str
             for character in key:
                 holders[character].append(vector)
     return {character: np.mean(held, axis=0) for character, held in holders.items()} | singles, words
+
+
+def tagger_vectors() -> dict[str, Floats]:
+    """The bundled tagger's character embeddings."""
+    folder = open_tagger(None).path
+    table = read_arrays(folder / WEIGHTS)["embeddings.0.weight"].astype(np.float32)
+    return dict(zip(Features.load(folder).vocabulary.characters, table[1:], strict=True))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -19,6 +19,7 @@ from bioner.recognize.windows import BREAK
 
 # A one-character name is certainly a name after these: 父諱球, 長曰璋, 弟緯.
 _BEFORE_GIVEN_NAME = regex.compile("(?r)(?:[讳曰名]|(?:^|[\n。，；])[曾高长次]?[祖父子弟兄孙])")
+_BEYOND_CHANCE = 12
 
 
 @dataclass(frozen=True)
@@ -70,16 +71,19 @@ class Stream:
         return cls(codes, targets)
 
 
-def from_record(record: Record, labels: Sequence[str] = ("PER",)) -> Stream:
-    """A record in either labelled format."""
+def from_record(record: Record, labels: Sequence[str] = ("PER",), rates: Mapping[str, float] | None = None) -> Stream:
+    """A record in either labelled format. `rates` has each folded character's share of ordinary text."""
     if "people" in record:
-        return _project(record, labels)
+        spans, unknown = project(record, rates)
+        return Stream.of(record["text"], spans, labels, unknown)
     spans = [(e["start"], e["end"], e["type"]) for e in record["entities"] if e["type"] in labels]
     return Stream.of(record["text"], spans, labels)
 
 
-def _project(record: Record, labels: Sequence[str]) -> Stream:
-    """Find a biography's labelled strings in its text, leaving unknown whatever the labels do not settle."""
+def project(
+    record: Record, rates: Mapping[str, float] | None = None
+) -> tuple[list[tuple[int, int, str]], list[tuple[int, int]]]:
+    """Where a biography's labelled names stand in its text, and the stretches that the labels do not settle."""
     key = fold(record["text"])
     names: set[str] = set()
     unsettled: set[str] = set()
@@ -95,10 +99,15 @@ def _project(record: Record, labels: Sequence[str]) -> Stream:
         name = key[start:end]
         if len(name) > 1:
             certain = name not in unsettled
-        else:  # it may be a word as well, unless it stands only once or in a name's slot
-            certain = counts[name] == 1 or _BEFORE_GIVEN_NAME.match(key, max(0, start - 3), start) is not None
+        else:  # it may be a word as well, unless it stands once, far more often than by chance, or in a name's slot
+            by_chance = rates.get(name, 0) * len(key) if rates else counts[name]
+            certain = (
+                counts[name] == 1
+                or counts[name] > _BEYOND_CHANCE * by_chance
+                or _BEFORE_GIVEN_NAME.match(key, max(0, start - 3), start) is not None
+            )
         if name in names and certain:
             spans.append((start, end, "PER"))
         else:
             unknown.append((start, end))
-    return Stream.of(key, spans, labels, unknown)
+    return spans, unknown
