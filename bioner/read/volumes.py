@@ -23,6 +23,7 @@ _WEIGHTS = {
     "speaks": -4,  # the paragraph names the subject
     "resumes": -2,  # or the next ones do
     "listed": -2,  # after a colon, or with no sentence in it
+    "bridegroom": -5,  # 府君諱某, right after a woman's marriage
 }  # fmt: skip
 _CUT = 3  # the weight at which a volume is cut
 _DOUBT, _PROOF = 4, 3  # a text is a volume if its cuts together weigh this much more than doubtful ones
@@ -35,6 +36,7 @@ _BEHIND, _AHEAD = 5000, 600  # how far around a paragraph names are looked for
 _SECTION = re.compile(r"第.{1,4}[章节篇卷编]|卷.{1,4}$|.{0,12}(?:篇|列传.{0,4}|人物志?|[族宗家支]谱.{0,8})$|[-=*_]{3}")
 _HEADLINE = re.compile(f"[{HAN}「」 ]{{4,20}}")  # 粵劇名伶雪影紅辭世
 _KIN = re.compile("[子男女弟兄孙妻父母夫配娶]")
+_MARRIES = re.compile(r"[归嫔]于.{1,3}氏。\s*$")  # 遂歸於林氏。
 _VERSE = re.compile(r"(?:铭之?|铭.{0,8}[词辞]|系)[曰云][：，。]\s*\S")  # 銘曰：
 _NOT_VERSE = re.compile(r"(?![（「])(?=.{50})(?!.{0,30}兮)(?!(?:.{3,4}[，。？！；]){3}|(?:.{7}[，。]){2})")
 _NAMELESS = ("word", "phrase", "woman", "title", "taboo", "notice", "relative", "generation")
@@ -136,6 +138,8 @@ def _context(key: str, paragraph: _Paragraph, start: int, subject: str) -> Itera
     ahead = key[paragraph.start + len(name) : paragraph.start + _AHEAD]
     if before.rstrip().endswith("：") or "。" not in ahead:
         yield "listed"
+    if "taboo" in paragraph.signs and _MARRIES.search(before[-12:]):
+        yield "bridegroom"
     if name.endswith("氏") and ahead[:1].isalnum():  # 林氏本名… goes on about 林文德, but 林氏，… brings in a woman
         name = name[:-1]
     if name and subject and (name in subject or name.endswith(_short(subject)) or name.startswith(subject)):
@@ -158,7 +162,8 @@ def _is_volume(key: str, paragraphs: Sequence[_Paragraph], cuts: dict[int, int])
     if not cuts or (len(cuts) == 1 and all(_weigh(p.signs) < _CUT - 1 for p in paragraphs[: min(cuts)])):
         return False
     first = paragraphs[min(cuts)]
-    if len(cuts) == 1 and "taboo" in first.signs and not _was_epitaph(key, paragraphs[: min(cuts)], first.start):
+    alone = all(weight <= _DOUBT for index, weight in cuts.items() if index > min(cuts))
+    if alone and "taboo" in first.signs and not _was_epitaph(key, paragraphs[: min(cuts)], first.start):
         return False  # a long preamble, then 君諱銓
     subject = _short(next(filter(None, (_called(key, p) for p in (*paragraphs[:2], first))), ""))
     pieces = pairwise([*(paragraphs[index].start for index in cuts), len(key)])
