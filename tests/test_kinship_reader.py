@@ -30,7 +30,9 @@ def test_each_relative_goes_to_the_right_person(read, reader, text, expected):
 
 
 def test_it_reads_a_line_of_descent_past_long_titles(read, reader):
-    text = "君諱[鶴鳴]，姓莊氏。六世祖[啟運]，[啟運]生贈朝請大夫、知漳州軍州事[思義]，[思義]生承事郎、監泉州市舶務[紹先]。"
+    text = (
+        "君諱[鶴鳴]，姓莊氏。六世祖[啟運]，[啟運]生贈朝請大夫、知漳州軍州事[思義]，[思義]生承事郎、監泉州市舶務[紹先]。"
+    )
     found = {(tie.person.name[-2:], tie.relative.name[-2:]) for tie in read(text, relaters=[reader]).kinship}
     assert found >= {("啟運", "思義"), ("思義", "紹先")}
 

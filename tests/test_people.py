@@ -113,6 +113,7 @@ def test_an_inherited_surname_is_added_and_marked(read, text, name):
     ("text", "name"),
     [
         ("[莊鶴鳴]，新竹人。父[莊文炳]。", "莊文炳"),
+        ("[元謙]，字子皋。子[士弘]。", "士弘"),
         ("[莊鶴鳴]，新竹人。妻[淑芬]。", "淑芬"),
         ("[莊鶴鳴]，新竹人。舅[守謙]。", "守謙"),
         ("[莊鶴鳴]，新竹人。外孫[志偉]。", "志偉"),
@@ -205,7 +206,12 @@ def test_a_doubtful_character_stays_only_with_a_tie(read):
 
 @pytest.mark.parametrize(
     ("text", "name"),
-    [("[孫楨]，官知縣。", "莊楨"), ("[孫楨]，字廷幹，鹿港人。", "孫楨"), ("與[宗室永桂]友善。", "永桂")],
+    [
+        ("[孫楨]，官知縣。", "莊楨"),
+        ("[孫楨]，字廷幹，鹿港人。", "孫楨"),
+        ("與[宗室永桂]友善。", "永桂"),
+        ("與[CTO蘇清溪]友善。", "蘇清溪"),
+    ],
 )
 def test_a_word_before_a_name_is_no_part_of_it(read, text, name):
     assert names(read(f"[莊鶴鳴]，新竹人。{text}"))[1] == name

@@ -15,6 +15,7 @@ from bioner.types import Biography, Person, Tie
 
 _MALE_LINE = pattern("(?:[FBS][0-9y+*°½-]*)*(?:[FBSDZ][0-9y+*°½-]*)|G[+-].°?|K")  # codes that pass through men only
 _BANNERMAN = pattern("(?<!漢軍)[鑲正][黃白紅藍]旗|滿洲|蒙古|宗室|覺羅|女真|契丹|唐兀|畏[吾兀]|[部氏]人|{han}{3}氏，")
+_IN_FULL = pattern("（|[^。\n]{0,30}[人籍]也?[，。]")  # a native place or dates follow a name that is given in full
 _GIVEN_AFTER = pattern("(?r)[諱名曰、次長]")
 _NO_SURNAME_BEFORE = pattern(
     ".*[氏·].*|.{1,2}[帝后]|[太高世中文武宣仁英神哲徽孝光理憲穆敬德順肅代玄睿真][宗祖]|[太世王]子|.*公主"
@@ -99,7 +100,8 @@ def _own_surname(key: str, draft: Biography, number: int, lexicons: Lexicons, in
         ):
             least = _EVEN_IN_A_SLOT
         else:
-            least = _OF_THE_SUBJECT if person is draft.subject else _IN_PROSE
+            is_introduced = person is draft.subject and _IN_FULL.match(key, first.end)
+            least = _OF_THE_SUBJECT if is_introduced else _IN_PROSE
         if lexicons.frequency(surname) < least:
             return ""
     return person.name[: len(surname)]

@@ -20,6 +20,7 @@ _NAME = pattern(r"(?!某+$)[A-Za-z.·\ -]*+(?:{han}|[ぁ-ヿ])(?:{han}|[ぁ-ヿA
 # What looks like the start of a name, and is not.
 _LEAD_IN = pattern(
     r"""(?<=[。\n]) 孫 (?={han}{1,2}，(?:字{han}{1,2}。|{han}{0,7}(?:進士|舉人)|[官襲嗣]))   # 。孫楨，官知縣
+      | [A-Z]{2,5} (?={han}{2})   # CEO林文德
       | 宗室 (?={han}{2})"""  # 宗室永桂
 )
 

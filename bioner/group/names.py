@@ -44,12 +44,10 @@ def full_name(text: str, key: str, span: Span, lexicons: Lexicons) -> str:
     if len(folded) <= 2 and (title := _TITLE_BETWEEN.match(key, max(0, span.start - 4), span.start)):
         set_off = title["declares"] or not key[title.start() - 2 : title.start() - 1].isalpha()
         start = _surname_start(key, title.start(), lexicons, 3 if set_off else 60)
-        # In 西平侯沐英 and 英國公李勣 the title is a fief's, and the name is whole; in 李公時勉 it is not.
-        common = max(
-            2000 if title[0] not in "公侯" else 20,
-            lexicons.frequency(key[start : title.start()]) // 3 * (title[0] != "侯"),
-        )
-        if title["declares"] or len(folded) == 1 or lexicons.frequency(folded[0]) <= common:
+        # In 西平侯沐英 and 英國公李勣 the title is a fief's, and the name is whole; in 李公時謙 it is not.
+        rival = 0 if title[0] == "侯" else lexicons.frequency(key[start : title.start()]) // 3
+        is_whole = len(folded) == 2 and lexicons.frequency(folded[0]) > max(rival, 20 if title[0] in "公侯" else 2000)
+        if title["declares"] or not is_whole:
             return text[start : title.start()] + name
     return name
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from bioner.features import Vocabulary
 from bioner.lexicon import Lexicons
-from bioner.model import BUNDLED, ModelFolder
+from bioner.model import BUNDLED, Floats, ModelFolder
 from bioner.relate.candidates import passages
 from bioner.relate.grammar import find_links
 from bioner.relate.pairs import NEUTRAL, Pair
@@ -17,7 +17,8 @@ from bioner.relate.skeleton import Skeleton
 from bioner.relations import RELATIONS
 from bioner.types import Biography, Tie
 
-_LEAST = 0.1  # the chance under which a tie is not even proposed
+_LEAST = 0.2  # the chance under which a tie is not even proposed
+_TEMPER = 0.6  # what the log-odds are multiplied by, since on new text the network is too sure
 
 Claim = tuple[int, str, int]  # the second person is the first's neutral relation
 
@@ -43,7 +44,7 @@ class KinshipReader:
         links, who = find_links(skeleton), skeleton.who
         best: dict[Claim, tuple[float, Pair, str]] = {}
         for passage in passages(skeleton, links, self._vocabulary):
-            chances = np.exp(self._network(passage.tokens[None], passage.candidates))[:, :, 1:]
+            chances = _tempered(np.exp(self._network(passage.tokens[None], passage.candidates)[:, :, 1:]))
             for row, column, label in np.argwhere(chances >= _LEAST).tolist():
                 if column < len(passage.rows[row]):
                     pair, chance = passage.rows[row][column], float(chances[row, column, label])
@@ -64,6 +65,12 @@ class KinshipReader:
             for link in links
             if not named >= {link.person, link.relative}
         ]
+
+
+def _tempered(chances: Floats) -> Floats:
+    pro, contra = chances**_TEMPER, (1 - chances).clip(0) ** _TEMPER
+    tempered: Floats = pro / (pro + contra)
+    return tempered
 
 
 def _claim(person: int, relation: str, relative: int) -> Claim:

@@ -138,11 +138,21 @@ class TaggerBuild:
         for row in np.sort(order[: _fitting((ends - starts)[order].tolist(), characters)]):
             yield raw.codes[starts[row] : ends[row]]
 
+    @cached_property
+    def mixed(self) -> Stream:
+        """What both readers learn from. Modern encyclopedia text comes again, or the literary text would drown it."""
+        taught = (
+            self._taught(pattern, characters) for pattern, characters in _RAW.items() if "literary" not in pattern
+        )
+        modern = Stream.join(
+            [self._stream(self._read("biographies/modern.train.*", "names/uner_gsd.train.*")), *taught]
+        )
+        return Stream.join([self.labelled, self.taught, modern])
+
     def first_reader(self) -> None:
         """Train the draft further, on the teacher's labels too, and save it."""
         network, features = grown_tagger(self.draft, [], _LABELS)
-        text = Stream.join([self.labelled, self.taught])
-        self._fit_first(network, features, text, self._schedule("first", 6, 128, 5e-3), self.out)
+        self._fit_first(network, features, self.mixed, self._schedule("first", 6, 128, 5e-3), self.out)
 
     def _fit_first(self, network: RecurrentTagger, features: Features, text: Stream, plan: Schedule, out: Path) -> None:
         fit_recurrent(network, features, NameSwapper(text, 0.2), plan, dev_scorer(network, features, self.dev))
@@ -152,7 +162,7 @@ class TaggerBuild:
         """Cut the teacher down to a small transformer, train that, and save it."""
         schedule, features = self._schedule("second", 6, 48, 2e-4, bfloat16=True), Features.load(self.draft.path)
         network = TransformerTagger(features.sizes, width=self.teacher.model.config.hidden_size).to(schedule.device)
-        source = NameSwapper(Stream.join([self.labelled, self.taught]), 0.12)
+        source = NameSwapper(self.mixed, 0.12)
 
         def windows(rng: np.random.Generator) -> tuple[Ints, Ints, Floats]:
             """Those that the draft doubts, and a few of the others: it is only ever asked about doubts."""
