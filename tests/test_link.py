@@ -188,7 +188,7 @@ def test_titles_and_bare_names_need_a_time_or_a_wording(name: str, first: str, s
 
 
 def test_someone_whom_many_texts_cite_is_not_dated_by_them() -> None:
-    citing = [naming(RARE, f"{year}年，讀{RARE}詩。") for year in range(1000, 2000, 200)]
+    citing = [naming(RARE, f"{year}年，讀{RARE}詩。") for year in range(800, 2000, 200)]
     assert len(linked(*citing).identities) == 1
     assert len(linked(*citing[:2]).identities) == 2
     assert not one(linked(life(RARE, "1000年"), life(RARE, "1400年"), *citing), A, B)

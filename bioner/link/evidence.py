@@ -20,10 +20,10 @@ from bioner.relations import with_sex
 ENOUGH = 6.5  # the weight at which two appearances are joined
 COMMON_NAME = 4.0  # the least that a full name weighs
 _RARE_NAME = ENOUGH + 0.5  # the most: any conflict outweighs what it has to spare
-_SHARED_NAME = ENOUGH - 1.0  # the most, without a surname or once the archive is known to hold two bearers
+_SHARED_NAME = ENOUGH - 1.3  # the most, without a surname or once the archive is known to hold two bearers
 _MONARCH = ENOUGH - 0.5
 _PARTIAL_NAME = 3.0
-_FAMOUS_TEXTS, _FAMOUS_RARITY = 4, 5.5  # the least of each
+_FAMOUS_TEXTS, _FAMOUS_RARITY = 6, 5.5  # the least of each
 _OTHER_NAME = -0.5  # one text has the name only as an alias
 _YEAR, _NEXT_YEAR = 2.0, 1.0
 _ALIAS = 2.5
