@@ -9,7 +9,7 @@ from bioner.types import Biography, Person, Tie
 
 # What the odds of a name are multiplied by.
 _TIED = 2.0
-_ALONE_AND_SHORT = 1 / 5  # 恩 in 恩拜大將軍, 劉氏 in 大劉氏之門
+_ALONE_AND_SHORT = 1 / 5  # 禧 in 禧拜將軍, 林氏 in 林氏之學
 
 
 def believed(draft: Biography, ties: Sequence[Tie], least: float) -> tuple[Biography, list[Tie], list[Person]]:

@@ -11,6 +11,7 @@ _TITLES = "(?:府君|先生|[公君侯翁])"
 _TITLE_INSIDE = pattern("(?<surname>.{1,2}?){title}諱?(?<given>.{1,2})", title=_TITLES)  # 鄭君銖
 _TITLE_BETWEEN = pattern("(?r){title}(?<declares>，?[諱名])?", title=_TITLES)  # 游公諱|萬枝
 _LADY = pattern("氏|太?(?:夫人|孺人|安人|宜人|恭人|淑人|碩人)|太君|媼|氏女|皇太?后")
+LADY_TITLE = "太?[夫孺安宜恭淑碩令]人|[縣郡太]君"
 A_LADY_IS = pattern("(?r)(?:[夫孺安宜恭淑碩]人|太君|[妣母婦女])，?姓?")  # 夫人姓章氏
 
 
@@ -43,7 +44,7 @@ def full_name(text: str, key: str, span: Span, lexicons: Lexicons) -> str:
             return name[: inside.end("surname")] + name[inside.start("given") :]
     if len(folded) <= 2 and (title := _TITLE_BETWEEN.match(key, max(0, span.start - 4), span.start)):
         set_off = title["declares"] or not key[title.start() - 2 : title.start() - 1].isalpha()
-        start = _surname_start(key, title.start(), lexicons, 3 if set_off else 60)
+        start = surname_start(key, title.start(), lexicons, 3 if set_off else 60)
         # In 西平侯沐英 and 英國公李勣 the title is a fief's, and the name is whole; in 李公時謙 it is not.
         rival = 0 if title[0] == "侯" else lexicons.frequency(key[start : title.start()]) // 3
         is_whole = len(folded) == 2 and lexicons.frequency(folded[0]) > max(rival, 20 if title[0] in "公侯" else 2000)
@@ -52,7 +53,7 @@ def full_name(text: str, key: str, span: Span, lexicons: Lexicons) -> str:
     return name
 
 
-def _surname_start(key: str, end: int, lexicons: Lexicons, per_million: int) -> int:
+def surname_start(key: str, end: int, lexicons: Lexicons, per_million: int) -> int:
     """Where the compound surname, or the single one so common, that ends at `end` starts; else `end`."""
     if end > 1 and key[end - 2 : end] in lexicons.surnames:
         return end - 2

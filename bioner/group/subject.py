@@ -8,6 +8,7 @@ from math import log
 from bioner.cues.kin import kin_terms
 from bioner.cues.patterns import pattern
 from bioner.group.entry import Entry
+from bioner.group.names import LADY_TITLE
 from bioner.group.signs import Signs, strongest
 from bioner.lexicon import Lexicons
 
@@ -53,9 +54,7 @@ _MOURNED = pattern(
     """(?r){edge} (?:[按狀][，：]?)?
     (?:[府先]?[公君]|[侯翁生師]|先[生人考妣]|.氏|[處居]士|太?[夫孺安宜恭淑碩]人) (?:姓.{1,3}[，。])? [諱名]"""
 )
-_HEADS = pattern(
-    "(?r)(?:^|[。：\n]|[按狀]，|[其之][母妻配]曰?)(?:[先故]?(?:太?[夫孺安宜恭淑碩令]人|[縣郡太]君)姓?|母)?"
-)
+_HEADS = pattern("(?r)(?:^|[。：\n]|[按狀]，|[其之][母妻配]曰?)(?:[先故]?{lady}姓?|母)?", lady=LADY_TITLE)
 _EPITAPH = pattern("銘曰|[請乞求來為][^，。]{0,2}銘|墓[誌表碣]|壙[誌銘]|神道碑|[將既]葬|按狀|[公君人]諱")
 _ASKS = pattern(
     "[^。\n]{0,30}(?:[請乞求屬][^，。]{0,3}[銘文表]|[以奉持][^，。]{0,12}狀|[衰縗]絰|泣[而曰且]|[將既]葬其)"

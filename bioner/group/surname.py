@@ -10,6 +10,7 @@ from bioner.cues.kin import kin_terms
 from bioner.cues.patterns import pattern
 from bioner.fold import fold
 from bioner.group.entry import Entry
+from bioner.group.names import LADY_TITLE, surname_start
 from bioner.group.signs import Signs, strongest
 from bioner.lexicon import Lexicons
 
@@ -44,9 +45,8 @@ _CAUTION = 1.0  # a wrong surname passes to the whole family, so none is better 
 _OUTRIGHT = frozenset({"of a genealogy", "of the late"})  # signs that need no others
 
 _TITLE = "(?:[府隱徵長次]?[公君]|先生|[處居]士|侯|[伯仲季太]?翁|生(?=[以卒者，。]))"
-_LADY = "(?:太?[夫孺安宜恭淑碩令]人|[縣郡太]君)"
 _CUES = {
-    sign: pattern(f"(?r){source}", title=_TITLE, lady=_LADY, surname="(?<surname>.)")
+    sign: pattern(f"(?r){source}", title=_TITLE, lady=LADY_TITLE, surname="(?<surname>.)")
     for sign, source in {
         "declared": "(?<![本原百改賜同異夫母其俗])姓(?!名){han}?{surname}(?:氏|{end})",  # 君姓汪氏
         # 廖氏族譜
@@ -66,7 +66,7 @@ _CUES = {
         "of the late": "^(?![唐宋元明清隋金遼周齊梁漢魏晉]){surname}[故前]",  # 溫故校長, but 唐故 names a dynasty
     }.items()
 }
-_WOMAN = pattern("(?r)(?:[娶配妻室繼母妣妾婦得聘]|{lady}){han}{0,5}", lady=_LADY)  # 娶吳郡|顧氏
+_WOMAN = pattern("(?r)(?:[娶配妻室繼母妣妾婦得聘]|{lady}){han}{0,5}", lady=LADY_TITLE)  # 娶吳郡|顧氏
 _BANNER = pattern("滿洲|蒙古|[鑲正][黃白紅藍]旗")
 _BEFORE, _AFTER = 2000, 600  # how far from the name a sign may stand
 _PEOPLE = 60
@@ -101,7 +101,7 @@ def _in_formulas(key: str, at: int, entries: Sequence[Entry], subject: Entry, le
     for sign, cue in _CUES.items():
         for found in cue.finditer(key, max(0, at - _BEFORE), at + _AFTER):
             end = found.end("surname")
-            start = end - 2 if end > 1 and key[end - 2 : end] in lexicons.surnames else end - 1
+            start = surname_start(key, end, lexicons, per_million=0)
             if key[start:end] not in lexicons.surnames or start in inside:
                 continue
             if start > at and sign != "declared" and _WOMAN.match(key, at, start):

@@ -129,9 +129,14 @@ class TaggerBuild:
             np.savez(cache, codes=codes, targets=np.exp(scores).astype(np.float16))
         return Stream(**np.load(cache))
 
+    def _doubts(self, ids: Ints) -> Floats:
+        """How unsure the draft is of each character."""
+        doubts: Floats = 1 - np.exp(read_all(self.draft.network("first"), ids).max(axis=1))
+        return doubts
+
     def _doubted(self, raw: Stream, characters: int) -> Iterator[Ints]:
-        scores = read_all(self.draft.network("first"), Features.load(self.draft.path)(raw.codes))
-        doubts = np.append(0, np.cumsum(1 - np.exp(scores.max(axis=1)), dtype=np.float64))
+        ids = Features.load(self.draft.path)(raw.codes)
+        doubts = np.append(0, np.cumsum(self._doubts(ids), dtype=np.float64))
         starts, ends = np.array([found.span() for found in _PASSAGE.finditer(from_code_points(raw.codes))]).T
         # The root keeps lists of names and garbled lines from taking every place.
         order = np.argsort(-np.sqrt(doubts[ends] - doubts[starts]) / (ends - starts + 60), kind="stable")
@@ -170,8 +175,7 @@ class TaggerBuild:
             places = np.arange(rng.integers(network.WINDOW), len(text) - network.WINDOW, network.WINDOW)
             rows = places[:, None] + np.arange(network.WINDOW)
             ids = features(text.codes)
-            doubts = 1 - np.exp(read_all(self.draft.network("first"), ids).max(axis=1))
-            rows = rows[rng.random(len(rows)) < 0.04 + 1.2 * doubts[rows].max(axis=1)]
+            rows = rows[rng.random(len(rows)) < 0.04 + 1.2 * self._doubts(ids)[rows].max(axis=1)]
             return text.codes[rows], ids[rows], text.targets[rows]
 
         rng = np.random.default_rng(0)

@@ -145,10 +145,10 @@ def as_network(module: nn.Module, *, bfloat16: bool = False) -> Network:
     """Run a torch module wherever its ONNX export would run."""
 
     @torch.no_grad()
-    def run(*ids: Ints) -> Floats:
+    def run(ids: Ints) -> Floats:
         device = next(module.parameters()).device
         with torch.autocast(device.type, torch.bfloat16, enabled=bfloat16):
-            scores: Floats = module(*(torch.tensor(each, device=device).long() for each in ids)).cpu().numpy()
+            scores: Floats = module(torch.from_numpy(ids.astype(np.int64)).to(device)).cpu().numpy()
         return scores
 
     return run

@@ -88,14 +88,13 @@ def _batch(taught: Sequence[Lesson], rng: np.random.Generator | None = None) -> 
     return [tokens, *(torch.from_numpy(np.concatenate(arrays)) for arrays in rest)]
 
 
-def _batches(taught: Sequence[Lesson], size: int, rng: np.random.Generator | None = None) -> list[Batch]:
+def _batches(taught: Sequence[Lesson], device: str, size: int, rng: np.random.Generator | None = None) -> list[Batch]:
     """Lessons of like length go together."""
     lengths = np.array([len(lesson.tokens) for lesson in taught])
     order = np.argsort(lengths * rng.uniform(0.9, 1.1, len(lengths)) if rng else lengths)
     starts = np.arange(0, len(order), size)
-    return [
-        _batch([taught[n] for n in order[at : at + size]], rng) for at in (rng.permutation(starts) if rng else starts)
-    ]
+    groups = (order[at : at + size] for at in (rng.permutation(starts) if rng else starts))
+    return [[tensor.to(device) for tensor in _batch([taught[n] for n in group], rng)] for group in groups]
 
 
 @torch.no_grad()
@@ -116,13 +115,14 @@ def fit_kinship(records: Sequence[Record], dev: Sequence[Record], out: Path, sch
     taught, checks = (list(lessons(each, vocabulary)) for each in (records, dev))
     torch.manual_seed(schedule.seed)
     network = KinshipNetwork(token_sizes(vocabulary))
+    vectors = tagger_vectors()
     for column in (0, 3):
         table = network.get_parameter(f"embeddings.{column}.weight").detach().numpy()
-        fill_table(table[1:], vocabulary.characters, tagger_vectors())
-    held_out = _batches(checks, 8)
+        fill_table(table[1:], vocabulary.characters, vectors)
+    held_out = _batches(checks, schedule.device, 8)
     fit(
         network,
-        lambda rng: _batches(taught, schedule.batch_size, rng),
+        lambda rng: _batches(taught, schedule.device, schedule.batch_size, rng),
         lambda tokens, candidates, *targets: tie_loss(network(tokens, candidates), *targets),
         schedule,
         lambda: _f1(network, held_out),
